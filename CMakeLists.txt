@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.25)
+project(PiSYCL VERSION 0.1.0 LANGUAGES C CXX)
+
+include(cmake/Conventions.cmake)
+
+add_subdirectory(compiler)
+add_subdirectory(runtime)
+add_subdirectory(plugins)
+add_subdirectory(tools)
+add_subdirectory(examples)
+add_subdirectory(benchmarks)
+if(PISYCL_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(unittests)
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,114 @@
+/* PI's enumerations. Each is a list macro, so that printers see the same names as the ABI.
+ * Values are stable: new ones are appended. */
+#ifndef PI_ENUMS_H
+#define PI_ENUMS_H
+
+/* clang-format off */
+#define PI_ENUMERATOR(name, value) name = (value),
+#define PI_DEFINE_ENUM(type, list) typedef enum type { list(PI_ENUMERATOR) type##_max_ = 0x7fffffff } type
+
+#define PI_RESULTS(X) \
+  X(PI_SUCCESS, 0) \
+  X(PI_ERROR_UNKNOWN, 1) \
+  X(PI_ERROR_UNSUPPORTED, 2) \
+  X(PI_ERROR_INVALID_VALUE, 3) \
+  X(PI_ERROR_INVALID_OPERATION, 4) \
+  X(PI_ERROR_INCOMPATIBLE_VERSION, 5) \
+  X(PI_ERROR_DEVICE_NOT_FOUND, 6) \
+  X(PI_ERROR_OUT_OF_HOST_MEMORY, 7) \
+  X(PI_ERROR_OUT_OF_DEVICE_MEMORY, 8) \
+  X(PI_ERROR_OUT_OF_RESOURCES, 9) \
+  X(PI_ERROR_INVALID_BINARY, 10) \
+  X(PI_ERROR_INVALID_KERNEL_NAME, 11) \
+  X(PI_ERROR_INVALID_KERNEL_ARGS, 12) \
+  X(PI_ERROR_INVALID_WORK_GROUP_SIZE, 13) \
+  X(PI_ERROR_INVALID_GLOBAL_WORK_SIZE, 14) \
+  X(PI_ERROR_PROFILING_INFO_NOT_AVAILABLE, 15) \
+  X(PI_ERROR_EXECUTION_FAILED, 16)
+PI_DEFINE_ENUM(pi_result, PI_RESULTS);
+
+#define PI_DEVICE_TYPES(X) \
+  X(PI_DEVICE_TYPE_CPU, 0) X(PI_DEVICE_TYPE_GPU, 1) X(PI_DEVICE_TYPE_ACCELERATOR, 2)
+PI_DEFINE_ENUM(pi_device_type, PI_DEVICE_TYPES);
+
+#define PI_BINARY_FORMATS(X) \
+  X(PI_BINARY_UNKNOWN, 0) \
+  X(PI_BINARY_LLVM_BITCODE, 1) \
+  X(PI_BINARY_SPIRV, 2) \
+  X(PI_BINARY_HOST_ELF, 3) /* A shared object that follows pi/cpu_kernel.h. */ \
+  X(PI_BINARY_PTX, 4)
+PI_DEFINE_ENUM(pi_binary_format, PI_BINARY_FORMATS);
+
+/* All are strings. */
+#define PI_PLATFORM_INFOS(X) \
+  X(PI_PLATFORM_INFO_NAME, 0) X(PI_PLATFORM_INFO_VENDOR, 1) X(PI_PLATFORM_INFO_VERSION, 2)
+PI_DEFINE_ENUM(pi_platform_info, PI_PLATFORM_INFOS);
+
+/* A value is a uint64_t unless its line says otherwise. Sizes of memory are in bytes. */
+#define PI_DEVICE_INFOS(X) \
+  X(PI_DEVICE_INFO_TYPE, 0)                 /* holds a pi_device_type */ \
+  X(PI_DEVICE_INFO_NAME, 1)                 /* string */ \
+  X(PI_DEVICE_INFO_VENDOR, 2)               /* string */ \
+  X(PI_DEVICE_INFO_VERSION, 3)              /* string */ \
+  X(PI_DEVICE_INFO_DRIVER_VERSION, 4)       /* string */ \
+  X(PI_DEVICE_INFO_VENDOR_ID, 5) \
+  X(PI_DEVICE_INFO_BINARY_FORMAT, 6)        /* holds a pi_binary_format */ \
+  X(PI_DEVICE_INFO_ARCHITECTURE, 7)         /* string; equal where the same binaries fit */ \
+  X(PI_DEVICE_INFO_FEATURES, 8)             /* holds pi_device_feature bits */ \
+  X(PI_DEVICE_INFO_COMPUTE_UNITS, 9) \
+  X(PI_DEVICE_INFO_CLOCK_MHZ, 10) \
+  X(PI_DEVICE_INFO_MAX_WORK_GROUP_SIZE, 11) \
+  X(PI_DEVICE_INFO_MAX_WORK_ITEM_SIZES, 12) /* uint64_t[3], by axis */ \
+  X(PI_DEVICE_INFO_SUB_GROUP_SIZES, 13)     /* uint64_t[], the default first */ \
+  X(PI_DEVICE_INFO_VECTOR_SIZE, 14)         /* of a SIMD register; 0 if there is none */ \
+  X(PI_DEVICE_INFO_GLOBAL_MEM_SIZE, 15) \
+  X(PI_DEVICE_INFO_MAX_ALLOC_SIZE, 16) \
+  X(PI_DEVICE_INFO_CACHE_SIZE, 17) \
+  X(PI_DEVICE_INFO_CACHE_LINE_SIZE, 18) \
+  X(PI_DEVICE_INFO_LOCAL_MEM_SIZE, 19) \
+  X(PI_DEVICE_INFO_MAX_PARAMETER_SIZE, 20) \
+  X(PI_DEVICE_INFO_TIMER_RESOLUTION_NS, 21)
+PI_DEFINE_ENUM(pi_device_info, PI_DEVICE_INFOS);
+
+#define PI_DEVICE_FEATURES(X) \
+  X(PI_FEATURE_FP16, 1) \
+  X(PI_FEATURE_FP64, 2) \
+  X(PI_FEATURE_ATOMIC64, 4) \
+  X(PI_FEATURE_PROFILING, 8) \
+  X(PI_FEATURE_USM_HOST, 16) \
+  X(PI_FEATURE_USM_SHARED, 32) \
+  X(PI_FEATURE_USM_ATOMIC_HOST, 64) \
+  X(PI_FEATURE_USM_ATOMIC_SHARED, 128) \
+  X(PI_FEATURE_USM_SYSTEM, 256)             /* Kernels can use any host pointer. */ \
+  X(PI_FEATURE_HOST_MEMORY, 512)            /* The device's memory is the host's. */ \
+  X(PI_FEATURE_DEDICATED_LOCAL_MEMORY, 1024) \
+  X(PI_FEATURE_ERROR_CORRECTION, 2048)
+PI_DEFINE_ENUM(pi_device_feature, PI_DEVICE_FEATURES);
+
+/* Bits. A transfer queue mostly carries copies. */
+#define PI_QUEUE_FLAGS(X) X(PI_QUEUE_DEFAULT, 0) X(PI_QUEUE_PROFILING, 1) X(PI_QUEUE_TRANSFER, 2)
+PI_DEFINE_ENUM(pi_queue_flags, PI_QUEUE_FLAGS);
+
+#define PI_EVENT_INFOS(X) X(PI_EVENT_INFO_STATUS, 0) /* a uint64_t that holds a pi_event_status */
+PI_DEFINE_ENUM(pi_event_info, PI_EVENT_INFOS);
+
+#define PI_EVENT_STATUSES(X) X(PI_EVENT_SUBMITTED, 0) X(PI_EVENT_RUNNING, 1) X(PI_EVENT_COMPLETE, 2)
+PI_DEFINE_ENUM(pi_event_status, PI_EVENT_STATUSES);
+
+/* Each is a uint64_t of nanoseconds on CLOCK_MONOTONIC. */
+#define PI_PROFILING_INFOS(X) X(PI_PROFILING_SUBMIT, 0) X(PI_PROFILING_START, 1) X(PI_PROFILING_END, 2)
+PI_DEFINE_ENUM(pi_profiling_info, PI_PROFILING_INFOS);
+
+/* Each is a uint64_t. The local memory is what the kernel takes beyond the launch's. */
+#define PI_KERNEL_GROUP_INFOS(X) \
+  X(PI_KERNEL_MAX_WORK_GROUP_SIZE, 0) \
+  X(PI_KERNEL_SUB_GROUP_SIZE, 1) \
+  X(PI_KERNEL_LOCAL_MEM_SIZE, 2) \
+  X(PI_KERNEL_PRIVATE_MEM_SIZE, 3)
+PI_DEFINE_ENUM(pi_kernel_group_info, PI_KERNEL_GROUP_INFOS);
+
+#define PI_USM_KINDS(X) X(PI_USM_UNKNOWN, 0) X(PI_USM_HOST, 1) X(PI_USM_DEVICE, 2) X(PI_USM_SHARED, 3)
+PI_DEFINE_ENUM(pi_usm_kind, PI_USM_KINDS);
+/* clang-format on */
+
+#endif

@@ -1,0 +1,35 @@
+/* The call between the runtime and libpisycl-jit.so. The two ship together: it has no version. */
+#ifndef PI_JIT_H
+#define PI_JIT_H
+
+#include <pi/pi.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct pi_jit_request {
+  /* LLVM bitcode. The first defines the kernel, and the rest what it imports. */
+  const pi_bytes* modules;
+  size_t num_modules;
+  const char* kernel;
+  /* The device's PI_DEVICE_INFO_BINARY_FORMAT and PI_DEVICE_INFO_ARCHITECTURE. */
+  pi_binary_format format;
+  const char* architecture;
+  /* Whether launches have a local size, and if so what it is on each axis, or 0 for any. */
+  pi_bool has_groups;
+  uint32_t local_size[3];
+  /* The value of SYCL_PROGRAM_COMPILE_OPTIONS, or "". */
+  const char* options;
+} pi_jit_request;
+
+/* Compiles one kernel, which keeps its name. Calls `receive` once: with the binary on success, and
+ * else with the text of the error. Callable from several threads at once. */
+__attribute__((visibility("default"))) pi_result pisyclJitCompile(
+    const pi_jit_request* request, void (*receive)(void* user, pi_bytes result), void* user);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,76 @@
+// What each JIT target supplies to device code. All else in a kernel is written over these, Clang's
+// __scoped_atomic builtins, LLVM's generic intrinsics and the C math library.
+//
+// They exist on the device only, and a kernel that names one must not be run on the host. An
+// argument marked "constant" must fold to one once the kernel is inlined.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace sycl::detail {
+
+/// Integers are signed for `min` and `max`. On floats those two ignore a NaN.
+enum class collective_op : int { add, mul, min, max, umin, umax, bit_and, bit_or, bit_xor };
+enum class collective_form : int { reduce, inclusive_scan, exclusive_scan };
+enum class collective_scope : int { sub_group, work_group };
+
+} // namespace sycl::detail
+
+extern "C" {
+
+// `axis` is constant. Axis 0 varies fastest, so it is SYCL's last dimension.
+[[gnu::const]] std::size_t __pisycl_global_id(int axis) noexcept;
+[[gnu::const]] std::size_t __pisycl_global_size(int axis) noexcept;
+[[gnu::const]] std::size_t __pisycl_local_id(int axis) noexcept;
+[[gnu::const]] std::size_t __pisycl_local_size(int axis) noexcept;
+[[gnu::const]] std::size_t __pisycl_group_id(int axis) noexcept;
+[[gnu::const]] std::size_t __pisycl_group_count(int axis) noexcept;
+
+// Sub-groups cut a work-group, in the order of its linear ids, into runs of this size. Only the
+// last may be shorter. It is a power of two, at most 64.
+[[gnu::const]] std::uint32_t __pisycl_sub_group_max_size() noexcept;
+[[gnu::const]] std::uint32_t __pisycl_sub_group_id() noexcept;
+[[gnu::const]] std::uint32_t __pisycl_sub_group_lane() noexcept;
+
+/// The launch's local memory, aligned to 128 bytes.
+[[gnu::const]] void* __pisycl_local_memory() noexcept;
+/// Further local memory for group algorithms, aligned to 128 bytes. `size` is constant, and all
+/// calls of a kernel get the same block.
+[[gnu::const]] void* __pisycl_group_scratch(std::size_t size) noexcept;
+
+// Each also orders the group's accesses to local and global memory.
+void __pisycl_work_group_barrier() noexcept;
+void __pisycl_sub_group_barrier() noexcept;
+
+// The whole sub-group calls these together. A `lane` outside it gives an unspecified value.
+std::uint32_t __pisycl_shuffle(std::uint32_t value, std::uint32_t lane) noexcept;
+std::uint64_t __pisycl_ballot(bool predicate) noexcept;
+
+/// Whether the target supplies the collectives below. It is a constant after the JIT.
+[[gnu::const]] bool __pisycl_has_collectives() noexcept;
+
+// The whole group calls these together, and all arguments but `value` are constant. An exclusive
+// scan gives the first work-item the operation's identity. They order no memory.
+#define PISYCL_COLLECTIVE(type, suffix)                                                            \
+  type __pisycl_collective_##suffix(type value, sycl::detail::collective_op op,                    \
+                                    sycl::detail::collective_form form,                            \
+                                    sycl::detail::collective_scope scope) noexcept
+PISYCL_COLLECTIVE(std::uint32_t, i32);
+PISYCL_COLLECTIVE(std::uint64_t, i64);
+PISYCL_COLLECTIVE(float, f32);
+PISYCL_COLLECTIVE(double, f64);
+#undef PISYCL_COLLECTIVE
+
+/// Within 2 ulp.
+[[gnu::const]] float __pisycl_rsqrt(float x) noexcept;
+
+// The target's fastest form, with an accuracy and a range of its choice.
+[[gnu::const]] float __pisycl_native_rsqrt(float x) noexcept;
+[[gnu::const]] float __pisycl_native_sqrt(float x) noexcept;
+[[gnu::const]] float __pisycl_native_divide(float x, float y) noexcept;
+[[gnu::const]] float __pisycl_native_exp2(float x) noexcept;
+[[gnu::const]] float __pisycl_native_log2(float x) noexcept;
+[[gnu::const]] float __pisycl_native_sin(float x) noexcept;
+[[gnu::const]] float __pisycl_native_cos(float x) noexcept;
+}
