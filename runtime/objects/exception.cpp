@@ -1,0 +1,57 @@
+#include <sycl/exception.hpp>
+
+#include <array>
+
+namespace sycl {
+namespace {
+
+class category final : public std::error_category {
+public:
+  const char* name() const noexcept override { return "sycl"; }
+
+  std::string message(int value) const override {
+    static constexpr std::array messages = {"success",
+                                            "runtime error",
+                                            "a kernel could not be enqueued",
+                                            "accessor error",
+                                            "invalid nd_range",
+                                            "event error",
+                                            "invalid kernel argument",
+                                            "a kernel could not be built",
+                                            "invalid use of the SYCL interface",
+                                            "memory allocation failed",
+                                            "platform error",
+                                            "profiling error",
+                                            "the device lacks the feature",
+                                            "the device cannot run the kernel",
+                                            "the backends differ"};
+    const auto index = static_cast<std::size_t>(value);
+    return index < messages.size() ? messages[index] : "unknown SYCL error";
+  }
+};
+
+} // namespace
+
+const std::error_category& sycl_category() noexcept {
+  // Never destroyed: the destructors of static objects throw and catch too.
+  static const auto* const instance = new category;
+  return *instance;
+}
+
+exception::exception(std::error_code code, const std::string& what)
+    : m_code(code), m_message(what) {}
+exception::exception(std::error_code code, const char* what)
+    : m_code(code), m_message(what != nullptr ? what : "") {}
+exception::exception(std::error_code code) : exception(code, code.message()) {}
+exception::exception(int value, const std::error_category& category, const std::string& what)
+    : exception({value, category}, what) {}
+exception::exception(int value, const std::error_category& category, const char* what)
+    : exception({value, category}, what) {}
+exception::exception(int value, const std::error_category& category)
+    : exception(std::error_code(value, category)) {}
+
+const char* exception::what() const noexcept { return m_message.what(); }
+
+void detail::throw_error(errc code, const char* what) { throw exception(code, what); }
+
+} // namespace sycl
