@@ -65,10 +65,6 @@ typedef struct pi_usm_allocation {
 
 typedef struct pi_function_table {
 #define PI_ENTRY(name, need, ...) pi_result (*name)(__VA_ARGS__);
-#define PI_IN(type, name) type name
-#define PI_IN_ARRAY(type, name, count) const type* name
-#define PI_OUT(type, name) type* name
-#define PI_OUT_ARRAY(type, name, count) type* name
 #include <pi/entry_points.def>
 } pi_function_table;
 

@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/edge\\.cpp$")
+add_library(pi_common STATIC ${sources})
+target_include_directories(pi_common PUBLIC ${PROJECT_SOURCE_DIR}/plugins)
+target_link_libraries(pi_common PUBLIC pisycl_headers)

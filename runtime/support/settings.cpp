@@ -1,0 +1,82 @@
+#include "support/settings.hpp"
+
+#include "support/error.hpp"
+
+#include <cstdlib>
+#include <limits>
+
+namespace sycl::detail::settings {
+namespace {
+
+/// A set-user-ID program sees no settings, because several of them make it load code.
+std::string_view value_of(const char* variable) {
+  const char* value = secure_getenv(variable);
+  return value ? trim(value) : std::string_view();
+}
+
+[[noreturn]] void reject(const char* variable, const char* accepted) {
+  throw_error(errc::invalid, variable, ": '", value_of(variable), "' is not ", accepted);
+}
+
+/// Any number but 0 is on, as DPC++ has levels for some of these.
+bool switch_of(const char* variable, bool fallback) {
+  const auto value = to_lower(value_of(variable));
+  if (value.empty()) return fallback;
+  if (const auto number = to_number(value)) return *number != 0;
+  if (value == "on" || value == "true" || value == "yes") return true;
+  if (value == "off" || value == "false" || value == "no") return false;
+  reject(variable, "one of 0, 1, off, on, false, true, no and yes");
+}
+
+} // namespace
+
+device_selection devices() {
+  if (const auto selector = value_of("ONEAPI_DEVICE_SELECTOR"); !selector.empty())
+    return parse_device_selector(selector);
+  if (const auto filter = value_of("SYCL_DEVICE_FILTER"); !filter.empty())
+    return parse_device_filter(filter);
+  return {};
+}
+
+std::vector<std::string> extra_plugins() {
+  std::vector<std::string> paths;
+  for (const auto path : split(value_of("PISYCL_PLUGINS"), ':'))
+    if (!path.empty()) paths.emplace_back(path);
+  return paths;
+}
+
+trace_levels trace() {
+  const auto value = value_of("SYCL_PI_TRACE");
+  if (value.empty()) return {};
+  const auto mask = value == "-1" ? 3 : to_number(value);
+  if (!mask) reject("SYCL_PI_TRACE", "0, 1 (discovery), 2 (calls), a sum of these, or -1 (all)");
+  return {.discovery = (*mask & 1) != 0, .calls = (*mask & 2) != 0};
+}
+
+std::string cache_directory() {
+  if (!switch_of("SYCL_CACHE_PERSISTENT", true)) return {};
+  if (const auto chosen = value_of("SYCL_CACHE_DIR"); !chosen.empty()) return std::string(chosen);
+  // The XDG specification says to ignore a relative path.
+  if (const auto xdg = value_of("XDG_CACHE_HOME"); xdg.starts_with('/'))
+    return concat(xdg, "/pisycl");
+  if (const auto home = value_of("HOME"); home.starts_with('/'))
+    return concat(home, "/.cache/pisycl");
+  return {};
+}
+
+std::uint64_t cache_max_size() {
+  constexpr std::uint64_t default_megabytes = 1024;
+  const auto value = value_of("SYCL_CACHE_MAX_SIZE");
+  const auto megabytes = value.empty() ? default_megabytes : to_number(value);
+  if (!megabytes || *megabytes > std::numeric_limits<std::uint64_t>::max() >> 20)
+    reject("SYCL_CACHE_MAX_SIZE", "a whole number of megabytes, or 0 for no limit");
+  return *megabytes << 20;
+}
+
+bool cache_trace() { return switch_of("SYCL_CACHE_TRACE", false); }
+
+bool dump_images() { return switch_of("SYCL_DUMP_IMAGES", false); }
+
+std::string compile_options() { return std::string(value_of("SYCL_PROGRAM_COMPILE_OPTIONS")); }
+
+} // namespace sycl::detail::settings
