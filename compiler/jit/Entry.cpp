@@ -1,0 +1,71 @@
+// The JIT's C edge: every failure, LLVM's own included, leaves as a code and a text.
+#include "Target.h"
+
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/Support/ErrorHandling.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <mutex>
+
+using namespace llvm;
+using namespace pisycl::jit;
+
+namespace {
+
+thread_local bool Compiling = false;
+
+/// LLVM ends the process if this returns, which is left to its other users in the process.
+void onFatalError(void* /*User*/, const char* Reason, bool /*WantsCrashReport*/) {
+  if (Compiling) throw CompileError(Twine("LLVM failed: ") + Reason);
+  errs() << "LLVM ERROR: " << Reason << '\n';
+}
+
+void collectError(const DiagnosticInfo* Diagnostic, void* Log) {
+  if (Diagnostic->getSeverity() != DS_Error) return;
+  raw_string_ostream Stream(*static_cast<std::string*>(Log));
+  DiagnosticPrinterRawOStream Printer(Stream);
+  Diagnostic->print(Printer);
+}
+
+std::string compileForFormat(const Job& Work) {
+  switch (Work.Request.format) {
+  default:
+    throw CompileError("the JIT has no target for binary format " + Twine(Work.Request.format));
+  }
+}
+
+std::string compile(const pi_jit_request& Request) {
+  static std::once_flag Installed;
+  std::call_once(Installed, [] { install_fatal_error_handler(onFatalError); });
+  Compiling = true;
+  const scope_exit Done([] { Compiling = false; });
+
+  std::string Errors;
+  LLVMContext Context;
+  Context.setDiagnosticHandlerCallBack(collectError, &Errors);
+  std::string Binary = compileForFormat({Request, Options::parse(Request.options), Context});
+  if (!Errors.empty()) throw CompileError(Errors);
+  return Binary;
+}
+
+} // namespace
+
+pi_result pisyclJitCompile(const pi_jit_request* request,
+                           void (*receive)(void* user, pi_bytes result), void* user) {
+  const auto Reply = [&](pi_result Result, StringRef Bytes) {
+    receive(user, {Bytes.data(), Bytes.size()});
+    return Result;
+  };
+  std::string Binary;
+  try {
+    Binary = compile(*request);
+  } catch (const std::bad_alloc&) {
+    return Reply(PI_ERROR_OUT_OF_HOST_MEMORY, "the JIT ran out of memory");
+  } catch (const std::exception& Error) {
+    return Reply(PI_ERROR_INVALID_BINARY, Error.what());
+  }
+  return Reply(PI_SUCCESS, Binary);
+}

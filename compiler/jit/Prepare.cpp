@@ -1,0 +1,169 @@
+// From device images to the one inlined function that every target starts with.
+#include "Import.h"
+#include "Primitives.h"
+#include "Target.h"
+
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Target/TargetMachine.h>
+
+using namespace llvm;
+
+namespace pisycl::jit {
+namespace {
+
+constexpr unsigned char DeviceLibrary[] = {
+#embed < DeviceLibrary.bc>
+};
+
+/// Makes abort, std::__throw_length_error and their kin a failed assertion that names them.
+void defineFatalFunctions(Module& M) {
+  SmallVector<Function*> Fatal;
+  for (Function& F : M)
+    if (F.isDeclaration() && !primitiveNamed(F.getName()) &&
+        (F.doesNotReturn() || F.getName() == "abort") && !F.use_empty())
+      Fatal.push_back(&F);
+  for (Function* F : Fatal) {
+    const std::string Name = demangle(F->getName());
+    auto* Stub = Function::Create(F->getFunctionType(), GlobalValue::InternalLinkage, "fatal", M);
+    F->replaceAllUsesWith(Stub);
+    IRBuilder<> B(BasicBlock::Create(M.getContext(), "", Stub));
+    const FunctionCallee Fail = M.getOrInsertFunction("__assert_fail", B.getVoidTy(), B.getPtrTy(),
+                                                      B.getPtrTy(), B.getInt32Ty(), B.getPtrTy());
+    Value* Empty = B.CreateGlobalString("");
+    Value* Message = B.CreateGlobalString("the kernel called " + Name.substr(0, Name.find('(')));
+    B.CreateCall(Fail, {Message, Empty, B.getInt32(0), Empty});
+    B.CreateUnreachable();
+  }
+}
+
+/// The C math library's pure functions, and those that also write through a pointer.
+bool isMath(const Function& F) {
+  const auto IsFloat = [](const Type* T) { return T->isFloatingPointTy(); };
+  return none_of(F.getFunctionType()->subtypes(), [](Type* T) { return T->isAggregateType(); }) &&
+         any_of(F.getFunctionType()->subtypes(), IsFloat) && !F.getName().starts_with("_Z");
+}
+
+/// Clang takes every device function for convergent and, at -O0, for one that touches anything.
+void describeDeclaration(Function& F) {
+  using enum Primitive;
+  F.setDoesNotThrow();
+  const auto Kind = primitiveNamed(F.getName());
+  if (Kind == AssertFail) return;
+  if (!Kind && !isMath(F)) return;
+  F.setWillReturn();
+  // Merging two calls would turn their constant arguments into a phi.
+  if (Kind) F.addFnAttr(Attribute::NoMerge);
+  if (Kind == WorkGroupBarrier || Kind == SubGroupBarrier) return F.setConvergent();
+  if (Kind == Shuffle || Kind == Ballot || Kind == Collective) {
+    F.setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
+    return F.setConvergent();
+  }
+  F.setNotConvergent();
+  if (any_of(F.args(), [](const Argument& A) { return A.getType()->isPointerTy(); }))
+    return F.setMemoryEffects(MemoryEffects::argMemOnly());
+  F.setMemoryEffects(MemoryEffects::none());
+  if (Kind) F.addFnAttr(Attribute::Speculatable);
+}
+
+void markForInlining(Module& M, const Function& Entry, bool FastMath) {
+  for (Function& F : M) {
+    if (F.isIntrinsic()) continue;
+    const bool NoReturn = F.doesNotReturn();
+    F.setAttributes(F.getAttributes().removeFnAttributes(M.getContext()));
+    if (NoReturn) F.setDoesNotReturn();
+    if (F.isDeclaration()) {
+      describeDeclaration(F);
+      continue;
+    }
+    F.setConvergent();
+    F.setDoesNotThrow();
+    if (&F != &Entry) F.addFnAttr(Attribute::AlwaysInline);
+    for (Instruction& I : instructions(F)) {
+      if (FastMath && isa<FPMathOperator>(I)) I.setFast(true);
+      if (auto* Call = dyn_cast<CallInst>(&I); Call && !Call->isInlineAsm())
+        Call->setAttributes(Call->getAttributes().removeFnAttributes(M.getContext()));
+    }
+  }
+}
+
+void settlePrimitives(Function& F, const pi_jit_request& Request, const TargetTraits& Traits) {
+  lowerPrimitives(F, [&](Primitive Kind, CallInst& Call, IRBuilder<>& B) -> Value* {
+    const auto Within = [&](uint64_t Lowest, uint64_t Highest) -> Value* {
+      if (Lowest == Highest) return ConstantInt::get(Call.getType(), Lowest);
+      const unsigned Bits = Call.getType()->getIntegerBitWidth();
+      Call.addRangeRetAttr(ConstantRange(APInt(Bits, Lowest), APInt(Bits, Highest + 1)));
+      return nullptr;
+    };
+    const auto KnownSize = [&] {
+      return Request.has_groups ? Request.local_size[axisOf(Call)] : 0;
+    };
+    const auto Largest = [&] { return KnownSize() ? KnownSize() : Traits.MaxWorkGroupSize; };
+    switch (Kind) {
+    case Primitive::HasCollectives:
+      return B.getInt1(Traits.HasCollectives);
+    case Primitive::SubGroupMaxSize:
+      return B.getInt32(Traits.SubGroupSize);
+    case Primitive::SubGroupLane:
+      return Within(0, Traits.SubGroupSize - 1);
+    case Primitive::SubGroupId:
+      return Within(0, (Traits.MaxWorkGroupSize - 1) / Traits.SubGroupSize);
+    case Primitive::LocalSize:
+      return Within(std::max(KnownSize(), 1U), Largest());
+    case Primitive::LocalId:
+      return Within(0, Largest() - 1);
+    default:
+      return nullptr;
+    }
+  });
+}
+
+void requireSelfContained(const Function& Entry) {
+  for (const Instruction& I : instructions(Entry)) {
+    const auto* Call = dyn_cast<CallBase>(&I);
+    if (!Call || Call->isInlineAsm()) continue;
+    const Function* Callee = Call->getCalledFunction();
+    if (!Callee) throw CompileError("the kernel calls through a function pointer");
+    if (Callee->isIntrinsic() || primitiveNamed(Callee->getName())) continue;
+    const std::string Name = demangle(Callee->getName());
+    if (!Callee->isDeclaration()) throw CompileError("'" + Name + "' is recursive");
+    if (!isMath(*Callee))
+      throw CompileError("the kernel calls '" + Name +
+                         "', which no device image defines; mark its definition SYCL_EXTERNAL");
+  }
+  for (const GlobalVariable& Variable : Entry.getParent()->globals())
+    if (Variable.isDeclaration())
+      throw CompileError("the kernel uses the variable '" + demangle(Variable.getName()) +
+                         "', which no device image defines");
+}
+
+} // namespace
+
+Kernel prepareKernel(const Job& Work, TargetMachine& Machine, const TargetTraits& Traits) {
+  const pi_jit_request& Request = Work.Request;
+  auto M = std::make_unique<Module>(Request.kernel, Work.Context);
+  M->setTargetTriple(Machine.getTargetTriple());
+  M->setDataLayout(Machine.createDataLayout());
+
+  SmallVector<pi_bytes> Sources(ArrayRef(Request.modules, Request.num_modules));
+  Sources.push_back({DeviceLibrary, sizeof DeviceLibrary});
+  Function& Entry = importFunction(*M, Sources, Request.kernel);
+  Entry.setLinkage(GlobalValue::ExternalLinkage);
+  defineFatalFunctions(*M);
+  markForInlining(*M, Entry, Work.Settings.FastMath);
+  checkpoint(*M, "imported");
+
+  runPasses(*M, Machine,
+            "cgscc(inline<only-mandatory>,function(sroa<modify-cfg>,early-cse,simplifycfg)),"
+            "globaldce");
+  settlePrimitives(Entry, Request, Traits);
+  runPasses(*M, Machine,
+            "function(lower-expect,lower-constant-intrinsics,instsimplify,simplifycfg,"
+            "sroa<modify-cfg>),globaldce");
+  requireSelfContained(Entry);
+  return {std::move(M), &Entry};
+}
+
+} // namespace pisycl::jit

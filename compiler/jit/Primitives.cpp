@@ -1,0 +1,77 @@
+#include "Primitives.h"
+
+#include "Job.h"
+
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/IR/InstIterator.h>
+
+using namespace llvm;
+
+namespace pisycl::jit {
+
+std::optional<Primitive> primitiveNamed(StringRef Name) {
+  using enum Primitive;
+  if (Name == "__assert_fail") return AssertFail;
+  if (!Name.consume_front("__pisycl_")) return std::nullopt;
+  return StringSwitch<std::optional<Primitive>>(Name)
+      .Case("global_id", GlobalId)
+      .Case("global_size", GlobalSize)
+      .Case("local_id", LocalId)
+      .Case("local_size", LocalSize)
+      .Case("group_id", GroupId)
+      .Case("group_count", GroupCount)
+      .Case("sub_group_max_size", SubGroupMaxSize)
+      .Case("sub_group_id", SubGroupId)
+      .Case("sub_group_lane", SubGroupLane)
+      .Case("local_memory", LocalMemory)
+      .Case("group_scratch", GroupScratch)
+      .Case("work_group_barrier", WorkGroupBarrier)
+      .Case("sub_group_barrier", SubGroupBarrier)
+      .Case("shuffle", Shuffle)
+      .Case("ballot", Ballot)
+      .Case("has_collectives", HasCollectives)
+      .StartsWith("collective_", Collective)
+      .Case("rsqrt", Rsqrt)
+      .Case("native_rsqrt", NativeRsqrt)
+      .Case("native_sqrt", NativeSqrt)
+      .Case("native_divide", NativeDivide)
+      .Case("native_exp2", NativeExp2)
+      .Case("native_log2", NativeLog2)
+      .Case("native_sin", NativeSin)
+      .Case("native_cos", NativeCos)
+      .Default(std::nullopt);
+}
+
+std::optional<Primitive> primitiveOf(const Value& V) {
+  const auto* Call = dyn_cast<CallInst>(&V);
+  if (!Call || !Call->getCalledFunction()) return std::nullopt;
+  return primitiveNamed(Call->getCalledFunction()->getName());
+}
+
+uint64_t constantArgument(const CallInst& Call, unsigned Index) {
+  if (const auto* Constant = dyn_cast<ConstantInt>(Call.getArgOperand(Index)))
+    return Constant->getZExtValue();
+  throw CompileError("argument " + Twine(Index + 1) + " of " + Call.getCalledOperand()->getName() +
+                     " is not constant");
+}
+
+unsigned axisOf(const CallInst& Call) {
+  const uint64_t Axis = constantArgument(Call, 0);
+  if (Axis > 2) throw CompileError(Call.getCalledOperand()->getName() + " has an axis above 2");
+  return Axis;
+}
+
+void lowerPrimitives(Function& F, Lowering Lower) {
+  SmallVector<std::pair<Primitive, CallInst*>> Calls;
+  for (Instruction& I : instructions(F))
+    if (const auto Kind = primitiveOf(I)) Calls.emplace_back(*Kind, cast<CallInst>(&I));
+  for (const auto& [Kind, Call] : Calls) {
+    IRBuilder<> Builder(Call);
+    Value* Replacement = Lower(Kind, *Call, Builder);
+    if (!Replacement) continue;
+    if (!Call->getType()->isVoidTy()) Call->replaceAllUsesWith(Replacement);
+    Call->eraseFromParent();
+  }
+}
+
+} // namespace pisycl::jit

@@ -1,0 +1,56 @@
+// The calls of <sycl/detail/primitives.hpp>, as they stand in IR.
+#pragma once
+
+#include <sycl/detail/primitives.hpp>
+
+#include <llvm/IR/IRBuilder.h>
+
+#include <optional>
+
+namespace pisycl::jit {
+
+enum class Primitive {
+  GlobalId,
+  GlobalSize,
+  LocalId,
+  LocalSize,
+  GroupId,
+  GroupCount,
+  SubGroupMaxSize,
+  SubGroupId,
+  SubGroupLane,
+  LocalMemory,
+  GroupScratch,
+  WorkGroupBarrier,
+  SubGroupBarrier,
+  Shuffle,
+  Ballot,
+  HasCollectives,
+  Collective,
+  Rsqrt,
+  NativeRsqrt,
+  NativeSqrt,
+  NativeDivide,
+  NativeExp2,
+  NativeLog2,
+  NativeSin,
+  NativeCos,
+  /// `void __assert_fail(message, file, i32 line, function)`. Every fatal path ends in it.
+  AssertFail,
+};
+
+std::optional<Primitive> primitiveNamed(llvm::StringRef Name);
+/// The primitive that `V` calls, if any.
+std::optional<Primitive> primitiveOf(const llvm::Value& V);
+
+/// Throws CompileError if the argument is no constant.
+uint64_t constantArgument(const llvm::CallInst& Call, unsigned Index);
+/// The `axis` argument, checked to be 0, 1 or 2.
+unsigned axisOf(const llvm::CallInst& Call);
+
+/// Gives the value that replaces a call, built before it, or null to keep the call. For a void
+/// call any value that is not null removes it.
+using Lowering = llvm::function_ref<llvm::Value*(Primitive, llvm::CallInst&, llvm::IRBuilder<>&)>;
+void lowerPrimitives(llvm::Function& F, Lowering Lower);
+
+} // namespace pisycl::jit
