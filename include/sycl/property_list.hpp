@@ -1,0 +1,73 @@
+#pragma once
+
+#include <sycl/exception.hpp>
+
+#include <type_traits>
+
+namespace sycl {
+namespace detail {
+
+enum class property_id : unsigned {
+  in_order,
+  enable_profiling,
+  use_host_ptr,
+  use_mutex,
+  context_bound,
+  no_init,
+  initialize_to_identity
+};
+
+/// What the properties of a list hold beyond their presence.
+struct property_values {
+  void* mutex = nullptr;
+  ref<context_impl> context;
+};
+
+struct property_tag {};
+
+/// The base of every property. One that has a value hides both functions.
+template <class Property, property_id Id>
+struct property_base : property_tag {
+  static constexpr unsigned bit = 1U << static_cast<unsigned>(Id);
+
+  void store(property_values& /*values*/) const {}
+  static Property load(const property_values& /*values*/) { return {}; }
+};
+
+} // namespace detail
+
+template <class Property>
+struct is_property : std::is_base_of<detail::property_tag, Property> {};
+template <class Property>
+inline constexpr bool is_property_v = is_property<Property>::value;
+
+template <class Property, class SyclObject>
+struct is_property_of : std::false_type {};
+template <class Property, class SyclObject>
+inline constexpr bool is_property_of_v = is_property_of<Property, SyclObject>::value;
+
+class property_list {
+public:
+  template <class... Properties, std::enable_if_t<(is_property_v<Properties> && ...), int> = 0>
+  property_list(Properties... properties) : m_present((Properties::bit | ... | 0U)) {
+    (properties.store(m_values), ...);
+  }
+
+  template <class Property>
+  bool has_property() const noexcept {
+    return (m_present & Property::bit) != 0;
+  }
+
+  template <class Property>
+  Property get_property() const {
+    if (!has_property<Property>())
+      detail::throw_error(errc::invalid, "the object was not constructed with this property");
+    return Property::load(m_values);
+  }
+
+private:
+  unsigned m_present;
+  detail::property_values m_values;
+};
+
+} // namespace sycl
