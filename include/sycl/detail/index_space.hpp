@@ -1,0 +1,63 @@
+// Translates between SYCL's dimensions and the axes of a launch, which run the other way.
+#pragma once
+
+#include <sycl/detail/launch_shape.hpp>
+#include <sycl/item.hpp>
+#include <sycl/nd_item.hpp>
+
+namespace sycl::detail {
+
+template <int Dimensions>
+launch_shape shape_of(const range<Dimensions>& extent) noexcept {
+  launch_shape shape;
+  shape.dimensions = Dimensions;
+  for (int d = 0; d < Dimensions; ++d) shape.global_size[Dimensions - 1 - d] = extent[d];
+  return shape;
+}
+
+template <int Dimensions>
+launch_shape shape_of(const nd_range<Dimensions>& space) noexcept {
+  launch_shape shape = shape_of(space.get_global_range());
+  shape.has_groups = true;
+  for (int d = 0; d < Dimensions; ++d) {
+    shape.local_size[Dimensions - 1 - d] = space.get_local_range()[d];
+  }
+  return shape;
+}
+
+/// Reads a primitive on each axis.
+template <class Index, std::size_t (&Primitive)(int) noexcept>
+Index query() noexcept {
+  if constexpr (Index::dimensions == 1) {
+    return Index(Primitive(0));
+  } else if constexpr (Index::dimensions == 2) {
+    return Index(Primitive(1), Primitive(0));
+  } else {
+    return Index(Primitive(2), Primitive(1), Primitive(0));
+  }
+}
+
+/// The calling work-item's view of the work-group `group_id`.
+template <int Dimensions>
+group<Dimensions> make_group(const id<Dimensions>& group_id,
+                             const range<Dimensions>& group_range) noexcept {
+  return builder::make<group<Dimensions>>(group_id, group_range,
+                                          query<id<Dimensions>, __pisycl_local_id>(),
+                                          query<range<Dimensions>, __pisycl_local_size>());
+}
+
+template <int Dimensions>
+group<Dimensions> this_group() noexcept {
+  return make_group(query<id<Dimensions>, __pisycl_group_id>(),
+                    query<range<Dimensions>, __pisycl_group_count>());
+}
+
+/// The item that `Kernel` takes: the one with an offset, unless it insists on the other.
+template <class Kernel, int Dimensions, class... Reducers>
+using item_for = item<
+    Dimensions,
+    std::disjunction_v<
+        std::is_invocable<const Kernel&, item<Dimensions, true>, Reducers&...>,
+        std::negation<std::is_invocable<const Kernel&, item<Dimensions, false>, Reducers&...>>>>;
+
+} // namespace sycl::detail
