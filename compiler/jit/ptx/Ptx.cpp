@@ -1,0 +1,78 @@
+// The PTX target, from the request to the two modules of pi/gpu_kernel.h.
+#include "Lowering.h"
+#include "Target.h"
+
+#include <pi/gpu_kernel.h>
+
+#include <llvm/IR/Module.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include <mutex>
+
+using namespace llvm;
+
+namespace pisycl::jit {
+namespace {
+
+/// PTX runs on all later devices, and the driver compiles it for the one at hand. Version 8.1 has
+/// all that we use, large parameters included, and any driver since CUDA 12.1 takes it.
+constexpr const char* PtxVersion = "+ptx81";
+constexpr unsigned CapabilitiesOfPtxVersion[] = {90, 89, 86, 80, 75, 70};
+
+unsigned capabilityFor(StringRef Architecture) {
+  StringRef Digits = Architecture;
+  if (unsigned Wanted = 0; Digits.consume_front("sm_") && !Digits.getAsInteger(10, Wanted))
+    for (const unsigned Known : CapabilitiesOfPtxVersion)
+      if (Known <= Wanted) return Known;
+  throw CompileError("the PTX target takes sm_70 or later, not '" + Architecture + "'");
+}
+
+std::string compileForm(Function& Kernel, const pi_jit_request& Request, ptx::Form Kind,
+                        TargetMachine& Machine) {
+  Module& M = *Kernel.getParent();
+  Function& Entry = ptx::lowerLaunch(Kernel, Request, Kind);
+  ptx::lowerAtomics(M);
+  checkpoint(M, "lowered");
+  runPasses(M, Machine, "default<O3>");
+  // Without this, each thread copies a closure whose address it needs. With it, none may write.
+  if (Argument* Closure = Entry.getArg(0); Closure->onlyReadsMemory())
+    Closure->addAttr(Attribute::get(M.getContext(), "nvvm.grid_constant"));
+  checkpoint(M, "optimized");
+  return emit(M, Machine, CodeGenFileType::AssemblyFile);
+}
+
+} // namespace
+
+std::string compileForPtx(const Job& Work) {
+  static std::once_flag Initialized;
+  std::call_once(Initialized, [] {
+    LLVMInitializeNVPTXTargetInfo();
+    LLVMInitializeNVPTXTarget();
+    LLVMInitializeNVPTXTargetMC();
+    LLVMInitializeNVPTXAsmPrinter();
+  });
+  const StringRef Chosen = Work.Settings.Processor;
+  // One setting serves all devices of the process, so -mcpu may be meant for another.
+  const unsigned Capability =
+      capabilityFor(Chosen.starts_with("sm_") ? Chosen : Work.Request.architecture);
+  const auto Machine =
+      createMachine("nvptx64-nvidia-cuda", "sm_" + std::to_string(Capability), PtxVersion);
+
+  const Kernel Narrow = prepareKernel(Work, *Machine,
+                                      {.SubGroupSize = 32,
+                                       .MaxWorkGroupSize = PI_GPU_MAX_WORK_GROUP_SIZE,
+                                       .HasCollectives = false});
+  // Folds pow(x, 2) and its kin while they are still calls.
+  runPasses(*Narrow.Module, *Machine, "function(instcombine<no-verify-fixpoint>,early-cse)");
+  ptx::lowerMath(*Narrow.Entry, Capability);
+  const auto Wide = CloneModule(*Narrow.Module);
+  Function& WideEntry = *Wide->getFunction(Narrow.Entry->getName());
+
+  std::string Binary = compileForm(*Narrow.Entry, Work.Request, ptx::Form::Narrow, *Machine);
+  Binary += '\0';
+  return Binary + compileForm(WideEntry, Work.Request, ptx::Form::Wide, *Machine);
+}
+
+} // namespace pisycl::jit
