@@ -32,6 +32,8 @@ void collectError(const DiagnosticInfo* Diagnostic, void* Log) {
 
 std::string compileForFormat(const Job& Work) {
   switch (Work.Request.format) {
+  case PI_BINARY_HOST_ELF:
+    return compileForCpu(Work);
   default:
     throw CompileError("the JIT has no target for binary format " + Twine(Work.Request.format));
   }

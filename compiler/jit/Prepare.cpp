@@ -102,6 +102,8 @@ void settlePrimitives(Function& F, const pi_jit_request& Request, const TargetTr
     };
     const auto Largest = [&] { return KnownSize() ? KnownSize() : Traits.MaxWorkGroupSize; };
     switch (Kind) {
+    case Primitive::IsCpu:
+      return B.getInt1(Request.format == PI_BINARY_HOST_ELF);
     case Primitive::HasCollectives:
       return B.getInt1(Traits.HasCollectives);
     case Primitive::SubGroupMaxSize:
@@ -161,7 +163,7 @@ Kernel prepareKernel(const Job& Work, TargetMachine& Machine, const TargetTraits
   settlePrimitives(Entry, Request, Traits);
   runPasses(*M, Machine,
             "function(lower-expect,lower-constant-intrinsics,instsimplify,simplifycfg,"
-            "sroa<modify-cfg>),globaldce");
+            "sroa<modify-cfg>,instsimplify,adce),globaldce");
   requireSelfContained(Entry);
   return {std::move(M), &Entry};
 }

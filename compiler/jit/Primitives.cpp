@@ -29,6 +29,7 @@ std::optional<Primitive> primitiveNamed(StringRef Name) {
       .Case("sub_group_barrier", SubGroupBarrier)
       .Case("shuffle", Shuffle)
       .Case("ballot", Ballot)
+      .Case("is_cpu", IsCpu)
       .Case("has_collectives", HasCollectives)
       .StartsWith("collective_", Collective)
       .Case("rsqrt", Rsqrt)

@@ -25,6 +25,7 @@ enum class Primitive {
   SubGroupBarrier,
   Shuffle,
   Ballot,
+  IsCpu,
   HasCollectives,
   Collective,
   Rsqrt,

@@ -1,0 +1,186 @@
+// The CPU target: work-items in SIMD lanes, in a shared object that follows <pi/cpu_kernel.h>.
+#include "Import.h"
+#include "Stages.h"
+#include "Target.h"
+
+#include <pi/cpu_kernel.h>
+
+#include <llvm/Analysis/CFG.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Target/TargetMachine.h>
+
+using namespace llvm;
+
+namespace pisycl::jit {
+namespace cpu {
+namespace {
+
+constexpr unsigned char Drivers[] = {
+#embed < Drivers.bc>
+};
+
+// LLVM's usual pipeline would obscure strides, and thread jumps into shapes that mask badly.
+constexpr StringLiteral Simplify =
+    "function(instcombine<no-verify-fixpoint>,sroa<modify-cfg>,early-cse<memssa>,simplifycfg,"
+    "instcombine<no-verify-fixpoint>,loop-mssa(loop-instsimplify,loop-rotate,licm),"
+    "loop(loop-deletion,loop-unroll-full),sroa<modify-cfg>,early-cse<memssa>,"
+    "correlated-propagation,instcombine<no-verify-fixpoint>,adce,simplifycfg)";
+
+constexpr StringLiteral Tidy =
+    "function(scalarizer<load-store>,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
+    "loop-mssa(licm),dse,speculative-execution,simplifycfg,instcombine<no-verify-fixpoint>,adce,"
+    "lower-switch)";
+
+/// Gives the form that ControlFlow asks for.
+constexpr StringLiteral Canonicalize = "function(mergereturn,fix-irreducible,loop-simplify,lcssa)";
+
+constexpr StringLiteral Promote =
+    "function(sroa<modify-cfg>,sccp,early-cse,simplifycfg,adce,instsimplify)";
+
+constexpr StringLiteral Optimize =
+    "always-inline,globaldce,function(sroa<modify-cfg>,early-cse<memssa>,simplifycfg,"
+    "instcombine<no-verify-fixpoint>,jump-threading,correlated-propagation,simplifycfg,"
+    "loop-mssa(loop-rotate,licm,simple-loop-unswitch),gvn,dse,instcombine<no-verify-fixpoint>,"
+    "loop-mssa(licm),loop(loop-deletion),vector-combine,instcombine<no-verify-fixpoint>,adce,"
+    "simplifycfg)";
+
+/// A kernel of one work-item can only be vectorized within its own loops.
+constexpr StringLiteral VectorizeLoops =
+    "function(loop(indvars),loop-vectorize,slp-vectorizer,instcombine<no-verify-fixpoint>,"
+    "simplifycfg)";
+
+/// As pi_cpu_kernel::cost.
+uint64_t costOf(const Function& Item) {
+  constexpr uint64_t OfCall = 30;
+  SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> BackEdges;
+  FindFunctionBackedges(Item, BackEdges);
+  if (!BackEdges.empty()) return 0;
+  uint64_t Cost = 0;
+  for (const Instruction& I : instructions(Item))
+    Cost += isa<CallInst>(I) || I.isAtomic() ? OfCall : 1;
+  return Cost;
+}
+
+/// Scalar code is as quick as masks on the end of a row, and quicker to compile. But the scalar and
+/// the vector math library round differently, and no result may depend on a work-item's place.
+bool wantsScalarRemainder(const Function& Item) {
+  return costOf(Item) != 0 && none_of(instructions(Item), [](const Instruction& I) {
+           return isa<CallInst>(I) && isInMathLibrary(cast<CallInst>(I));
+         });
+}
+
+void returnInsteadOfUnreachable(Function& Item) {
+  for (BasicBlock& Block : Item) {
+    if (!isa<UnreachableInst>(Block.getTerminator())) continue;
+    Block.getTerminator()->eraseFromParent();
+    ReturnInst::Create(Item.getContext(), &Block);
+  }
+}
+
+class Compiler {
+public:
+  explicit Compiler(const Job& Work)
+      : Work(Work), Target(Work.Settings),
+        Source(prepareKernel(Work, *Target.Machine,
+                             {PI_CPU_SUB_GROUP_SIZE, PI_CPU_MAX_WORK_GROUP_SIZE, true})),
+        M(*Source.Module) {}
+
+  std::string run() {
+    Function& Item = makeWorkItemFunction(*Source.Entry);
+    apply(Simplify);
+    const Layout Items(Item, Work.Request, Target.Vectors);
+    lowerIds(Item, Items, Memory);
+    spreadPrivateArrays(Item, Items, Memory);
+    apply(Tidy);
+    returnInsteadOfUnreachable(Item);
+    apply(Canonicalize);
+    checkpoint(M, "work-item");
+
+    const uint64_t Cost = costOf(Item);
+    Function& Driver = Items.RunsGroups ? buildForGroups(Item, Items) : buildForItems(Item, Items);
+    describe(Driver, Items, Cost);
+    checkpoint(M, "vectorized");
+
+    apply(Optimize);
+    if (Items.Width == 1) apply(VectorizeLoops);
+    if (!Target.Vectors.hasMaskRegisters()) widenMasks(Driver);
+    checkpoint(M, "optimized");
+    return linkSharedObject(emit(M, *Target.Machine, CodeGenFileType::ObjectFile));
+  }
+
+private:
+  void apply(StringRef Pipeline) { runPasses(M, *Target.Machine, Pipeline); }
+
+  Function& buildForGroups(Function& Item, const Layout& Items) {
+    Function& Group = vectorize(Item, Items, Target.Vectors,
+                                Items.fillsVectors() ? Occupancy::Full : Occupancy::Partial);
+    Item.eraseFromParent();
+    apply(Promote);
+    splitAtBarriers(Group, Items, Memory);
+    return drive("driveGroups", {{"runGroup", &Group}});
+  }
+
+  Function& buildForItems(Function& Item, const Layout& Items) {
+    const auto Define = [&](StringRef Name, uint64_t Value) {
+      Constant* Contents = ConstantInt::get(Type::getInt64Ty(M.getContext()), Value);
+      new GlobalVariable(M, Contents->getType(), true, GlobalValue::InternalLinkage, Contents,
+                         Name);
+    };
+    const auto Form = [&](bool Scalar, Occupancy Filled) {
+      return Scalar ? &Item : &vectorize(Item, Items, Target.Vectors, Filled);
+    };
+    const bool ScalarRemainder = Items.Width == 1 || wantsScalarRemainder(Item);
+    Define("VectorWidth", Items.Width);
+    Define("RemainderWidth", ScalarRemainder ? 1 : Items.Width);
+    return drive("driveItems", {{"runVector", Form(Items.Width == 1, Occupancy::Full)},
+                                {"runRemainder", Form(ScalarRemainder, Occupancy::Remainder)}});
+  }
+
+  /// Imports a driver, with the functions that it calls by these names marked for inlining.
+  Function& drive(StringRef Name, ArrayRef<std::pair<StringRef, Function*>> Bodies) {
+    Function& Driver = importFunction(M, {{Drivers, sizeof Drivers}}, Name);
+    for (const auto& [Callee, Body] : Bodies) M.getFunction(Callee)->replaceAllUsesWith(Body);
+    for (Function& F : M) {
+      if (F.isDeclaration() || &F == &Driver) continue;
+      F.setLinkage(GlobalValue::InternalLinkage);
+      F.addFnAttr(Attribute::AlwaysInline);
+      // The driver's own arguments say this, for all of its loops.
+      for (Argument& Pointer : F.args()) Pointer.removeAttr(Attribute::NoAlias);
+    }
+    Driver.setAttributes(Driver.getAttributes().removeFnAttributes(M.getContext()));
+    Driver.setDoesNotThrow();
+    for (const Parameter Pointer : {Parameter::Closure, Parameter::Launch}) {
+      const unsigned Index = static_cast<unsigned>(Pointer);
+      Driver.addParamAttrs(
+          Index,
+          AttrBuilder(M.getContext(), Bodies[0].second->getAttributes().getParamAttrs(Index)));
+    }
+    // Profilers show this name.
+    Driver.setName(Work.Request.kernel);
+    return Driver;
+  }
+
+  void describe(Function& Driver, const Layout& Items, uint64_t Cost) {
+    IRBuilder<> B(M.getContext());
+    Constant* Fields = ConstantStruct::getAnon({&Driver, B.getInt64(Items.RunsGroups),
+                                                B.getInt64(Items.Width), B.getInt64(Memory.Shared),
+                                                B.getInt64(Memory.PerVector), B.getInt64(Cost)});
+    new GlobalVariable(M, Fields->getType(), true, GlobalValue::ExternalLinkage, Fields,
+                       Twine(Work.Request.kernel) + PI_CPU_KERNEL_SUFFIX);
+  }
+
+  const Job& Work;
+  Host Target;
+  Kernel Source;
+  Module& M;
+  PrivateMemory Memory;
+};
+
+} // namespace
+} // namespace cpu
+
+std::string compileForCpu(const Job& Work) { return cpu::Compiler(Work).run(); }
+
+} // namespace pisycl::jit

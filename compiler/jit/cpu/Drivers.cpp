@@ -1,0 +1,52 @@
+// The two forms of pi_cpu_kernel::run, as device code. The JIT defines what they call.
+#include <pi/cpu_kernel.h>
+
+/// Takes the arguments that Layout.h lists.
+using Body = void(const void* Closure, const pi_cpu_launch* Launch, void* Local, void* Private,
+                  uint64_t X, uint64_t Y, uint64_t Z, uint64_t VectorIndex, uint64_t Remaining,
+                  uint64_t Lane);
+
+extern "C" {
+
+Body runGroup, runVector, runRemainder;
+/// The work-items that one call of runVector, and of runRemainder, takes.
+extern const uint64_t VectorWidth, RemainderWidth;
+
+[[clang::sycl_external]] void driveItems(const void* __restrict Closure,
+                                         const pi_cpu_launch* __restrict Launch, uint64_t Begin,
+                                         uint64_t End, void* __restrict Local,
+                                         void* __restrict Private) {
+  const uint64_t Columns = Launch->global_size[0];
+  const uint64_t Rows = Launch->global_size[1];
+  uint64_t X = Begin % Columns;
+  uint64_t Y = Begin / Columns % Rows;
+  uint64_t Z = Begin / Columns / Rows;
+  while (Begin < End) {
+    const uint64_t Stop = End - Begin < Columns - X ? X + (End - Begin) : Columns;
+    Begin += Stop - X;
+    for (; Stop - X >= VectorWidth; X += VectorWidth)
+      runVector(Closure, Launch, Local, Private, X, Y, Z, 0, VectorWidth, 0);
+    for (; VectorWidth > 1 && X < Stop; X += RemainderWidth)
+      runRemainder(Closure, Launch, Local, Private, X, Y, Z, 0, Stop - X, 0);
+    X = 0;
+    if (++Y == Rows) Y = 0, ++Z;
+  }
+}
+
+[[clang::sycl_external]] void driveGroups(const void* __restrict Closure,
+                                          const pi_cpu_launch* __restrict Launch, uint64_t Begin,
+                                          uint64_t End, void* __restrict Local,
+                                          void* __restrict Private) {
+  const uint64_t Columns = Launch->global_size[0] / Launch->local_size[0];
+  const uint64_t Rows = Launch->global_size[1] / Launch->local_size[1];
+  uint64_t X = Begin % Columns;
+  uint64_t Y = Begin / Columns % Rows;
+  uint64_t Z = Begin / Columns / Rows;
+  for (; Begin < End; ++Begin) {
+    runGroup(Closure, Launch, Local, Private, X, Y, Z, 0, 0, 0);
+    if (++X < Columns) continue;
+    X = 0;
+    if (++Y == Rows) Y = 0, ++Z;
+  }
+}
+}

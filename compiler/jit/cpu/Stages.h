@@ -1,0 +1,51 @@
+// The steps from a kernel to the function that runs a vector or a work-group, in their order.
+#pragma once
+
+#include "Layout.h"
+
+namespace pisycl::jit::cpu {
+
+/// The use of pi_cpu_kernel's private memory so far. The shared part comes first. Each step that
+/// adds to `PerVector` appends one array with an element for each vector.
+struct PrivateMemory {
+  uint64_t Shared = 0;
+  uint64_t PerVector = 0;
+
+  /// Where the next array has the element for the vector `Index`, if elements have `Size` bytes.
+  llvm::Value* nextArray(llvm::IRBuilder<>& B, const Layout& Items, llvm::Value* Index,
+                         uint64_t Size) const;
+};
+
+/// Replaces `Kernel` by a function with the arguments in `Parameter`.
+llvm::Function& makeWorkItemFunction(llvm::Function& Kernel);
+
+/// Computes ids, sizes and local memory from those arguments.
+void lowerIds(llvm::Function& Item, const Layout& Items, PrivateMemory& Memory);
+
+/// Moves the arrays that could not become registers to private memory, with a copy for each lane.
+void spreadPrivateArrays(llvm::Function& Item, const Layout& Items, PrivateMemory& Memory);
+
+enum class Occupancy {
+  Full,
+  /// Lanes from Layout::firstIdleLane on are idle.
+  Partial,
+  /// The same, for code that runs seldom and should be small.
+  Remainder,
+};
+
+/// Makes a function that runs `Item` in every lane. `Item` must be in the form that ControlFlow
+/// asks for. Barriers stay as calls.
+llvm::Function& vectorize(llvm::Function& Item, const Layout& Items, Simd Vectors, Occupancy Lanes);
+
+/// Turns the function for one vector into one for the work-group: a loop over its vectors for each
+/// stretch between barriers.
+void splitAtBarriers(llvm::Function& Vector, const Layout& Items, PrivateMemory& Memory);
+
+/// Whether the vector form of `Call` is a call of the vector math library.
+bool isInMathLibrary(const llvm::CallInst& Call);
+
+/// Keeps masks in lanes of 32 bits between blocks. Without mask registers, LLVM would pack and
+/// unpack them at each boundary. No pass that simplifies may follow.
+void widenMasks(llvm::Function& F);
+
+} // namespace pisycl::jit::cpu
