@@ -34,6 +34,8 @@ std::string compileForFormat(const Job& Work) {
   switch (Work.Request.format) {
   case PI_BINARY_HOST_ELF:
     return compileForCpu(Work);
+  case PI_BINARY_PTX:
+    return compileForPtx(Work);
   default:
     throw CompileError("the JIT has no target for binary format " + Twine(Work.Request.format));
   }

@@ -15,7 +15,7 @@ namespace pisycl::jit {
 namespace {
 
 constexpr unsigned char DeviceLibrary[] = {
-#embed < DeviceLibrary.bc>
+#embed "DeviceLibrary.bc" // ccache:disable, since it does not see this file change.
 };
 
 /// Makes abort, std::__throw_length_error and their kin a failed assertion that names them.

@@ -18,7 +18,7 @@ namespace cpu {
 namespace {
 
 constexpr unsigned char Drivers[] = {
-#embed < Drivers.bc>
+#embed "Drivers.bc" // ccache:disable, since it does not see this file change.
 };
 
 // LLVM's usual pipeline would obscure strides, and thread jumps into shapes that mask badly.
