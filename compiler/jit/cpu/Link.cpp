@@ -1,9 +1,8 @@
-// Runs lld in this process, on files that exist in memory alone.
+// Runs lld in this process, on a file that exists in memory alone.
 #include "Host.h"
 
 #include <lld/Common/Driver.h>
 #include <llvm/Support/Errno.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include <dlfcn.h>
@@ -23,7 +22,7 @@ namespace {
 
 class MemoryFile {
 public:
-  explicit MemoryFile(StringRef Contents = {}) : Descriptor(memfd_create("pisycl", MFD_CLOEXEC)) {
+  explicit MemoryFile(StringRef Contents) : Descriptor(memfd_create("pisycl", MFD_CLOEXEC)) {
     if (Descriptor < 0) throw CompileError("cannot make a file for linking: " + sys::StrError());
     Path = "/proc/self/fd/" + std::to_string(Descriptor);
     raw_fd_ostream(Descriptor, /*shouldClose=*/false) << Contents;
@@ -51,34 +50,21 @@ const char* pathOf(const char* Name) {
 
 std::string linkSharedObject(StringRef Object) {
   const MemoryFile Input(Object);
-  const MemoryFile Output;
-  const char* const Arguments[] = {"ld.lld",
-                                   "--shared",
-                                   "--no-undefined",
-                                   "--threads=1",
-                                   "--no-rosegment",
-                                   "-znorelro",
-                                   "--no-mmap-output-file",
-                                   "--hash-style=gnu",
-                                   "-o",
-                                   Output.path(),
-                                   Input.path(),
-                                   "--as-needed",
-                                   pathOf(LIBMVEC_SO),
-                                   pathOf(LIBM_SO),
-                                   pathOf(LIBC_SO),
-                                   pathOf(LIBGCC_S_SO)};
+  std::vector<const char*> Arguments = {"ld.lld",      "--shared",       "--no-undefined",
+                                        "--threads=1", "--no-rosegment", "-znorelro",
+                                        "--output=-",  Input.path(),     "--as-needed"};
+  for (const char* Library : {LIBMVEC_SO, LIBM_SO, LIBC_SO, LIBGCC_S_SO})
+    Arguments.push_back(pathOf(Library));
 
+  std::string Linked;
   std::string Log;
-  raw_string_ostream Stream(Log);
+  raw_string_ostream Output(Linked);
+  raw_string_ostream Errors(Log);
   static std::mutex OneAtATime;
-  if (const std::scoped_lock Lock(OneAtATime);
-      lld::lldMain(Arguments, Stream, Stream, {{lld::Gnu, &lld::elf::link}}).retCode != 0)
+  const std::scoped_lock Lock(OneAtATime);
+  if (lld::lldMain(Arguments, Output, Errors, {{lld::Gnu, &lld::elf::link}}).retCode != 0)
     throw CompileError(StringRef(Log).trim());
-
-  const auto Linked = MemoryBuffer::getFile(Output.path());
-  if (!Linked) throw CompileError("cannot read the linked kernel: " + Linked.getError().message());
-  return (*Linked)->getBuffer().str();
+  return Linked;
 }
 
 } // namespace pisycl::jit::cpu
