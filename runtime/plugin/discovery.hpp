@@ -3,6 +3,8 @@
 #include "plugin/plugin.hpp"
 #include "support/settings.hpp"
 
+#include <pisycl/backends.hpp>
+
 #include <memory>
 #include <string>
 #include <vector>
@@ -19,12 +21,6 @@ struct found_platform {
   const plugin* owner;
   pi_platform handle;
   std::vector<found_device> devices;
-};
-
-struct absent_backend {
-  /// The backend's name, or a path if that is not known.
-  std::string name;
-  std::string reason;
 };
 
 /// What a search for plugins found. A plugin that cannot be used costs only its own devices.
@@ -46,7 +42,7 @@ struct discovery {
   std::vector<std::unique_ptr<plugin>> plugins;
   /// Only the selected devices.
   std::vector<found_platform> platforms;
-  std::vector<absent_backend> absent;
+  std::vector<pisycl::absent_backend> absent;
   std::string selection_origin;
   settings::trace_levels trace;
 };
@@ -60,6 +56,9 @@ const discovery& discover();
 /// static objects made before discover(), and again after all static objects are gone, just before
 /// the plugins are torn down.
 void set_exit_hook(void (*drain)() noexcept);
+/// Has the hook also run before the exit handlers registered so far. For after a call that may
+/// start more of a driver, such as the first piContextCreate on a device.
+void renew_exit_hook();
 
 /// Under SYCL_PI_TRACE, reports the device that a selector chose.
 void trace_selection(const plugin& owner, pi_platform platform, pi_device device, int score);

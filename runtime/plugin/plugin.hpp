@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -60,6 +61,7 @@ public:
   std::uint64_t number(pi_event event, pi_profiling_info name) const;
 
 private:
+  bool is_torn_down() const noexcept { return layer_slot_ < 0; }
   void start(init_function init, bool trace_calls);
   [[noreturn, gnu::cold]] void throw_failure(pi_result result, const char* entry) const;
 
@@ -67,7 +69,8 @@ private:
   std::string backend_;
   std::string version_;
   void* library_ = nullptr;
-  /// Which set of wrappers serves this plugin, if it needs any.
+  std::vector<std::string_view> unsupported_;
+  /// Which set of wrappers serves this plugin, or -1 after tear_down.
   int layer_slot_ = -1;
 };
 

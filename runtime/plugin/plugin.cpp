@@ -1,0 +1,82 @@
+// Checked calls and queries.
+#include "plugin/plugin.hpp"
+
+#include "support/error.hpp"
+#include "trace/describe.hpp"
+
+#include <algorithm>
+
+namespace sycl::detail {
+namespace {
+
+/// `query` takes the three last arguments of an info entry.
+template <class Container, class Query>
+Container query_list(Query query) {
+  constexpr auto element_size = sizeof(typename Container::value_type);
+  std::size_t size = 0;
+  query(std::size_t{0}, nullptr, &size);
+  Container values(size / element_size, {});
+  query(values.size() * element_size, values.data(), nullptr);
+  return values;
+}
+
+template <class Query>
+std::string query_text(Query query) {
+  auto text = query_list<std::string>(query);
+  text.resize(std::min(text.find('\0'), text.size()));
+  return text;
+}
+
+template <class Query>
+std::uint64_t query_number(Query query) {
+  std::uint64_t number = 0;
+  query(sizeof number, &number, nullptr);
+  return number;
+}
+
+} // namespace
+
+std::string plugin::last_error() const {
+  if (is_torn_down()) return "the plugin has been shut down";
+  const char* message = nullptr;
+  std::int32_t native_code = 0;
+  table_.piPluginGetLastError(&message, &native_code);
+  return message && *message ? message : "the plugin gives no reason";
+}
+
+void plugin::throw_failure(pi_result result, const char* entry) const {
+  const bool lacks_entry = std::ranges::count(unsupported_, entry) != 0;
+  throw_error(errc_of(result), lacks_entry ? "the plugin does not offer this" : last_error(), " (",
+              backend_, ": ", entry, " gave ", describe(result), ')');
+}
+
+std::string plugin::text(pi_platform platform, pi_platform_info name) const {
+  return query_text([&](auto... result) { piPlatformGetInfo(platform, name, result...); });
+}
+
+std::string plugin::text(pi_device device, pi_device_info name) const {
+  return query_text([&](auto... result) { piDeviceGetInfo(device, name, result...); });
+}
+
+std::uint64_t plugin::number(pi_device device, pi_device_info name) const {
+  return query_number([&](auto... result) { piDeviceGetInfo(device, name, result...); });
+}
+
+std::vector<std::uint64_t> plugin::numbers(pi_device device, pi_device_info name) const {
+  return query_list<std::vector<std::uint64_t>>(
+      [&](auto... result) { piDeviceGetInfo(device, name, result...); });
+}
+
+std::uint64_t plugin::number(pi_kernel kernel, pi_kernel_group_info name) const {
+  return query_number([&](auto... result) { piKernelGetGroupInfo(kernel, name, result...); });
+}
+
+std::uint64_t plugin::number(pi_event event, pi_event_info name) const {
+  return query_number([&](auto... result) { piEventGetInfo(event, name, result...); });
+}
+
+std::uint64_t plugin::number(pi_event event, pi_profiling_info name) const {
+  return query_number([&](auto... result) { piEventGetProfilingInfo(event, name, result...); });
+}
+
+} // namespace sycl::detail
