@@ -1,31 +1,10 @@
 #pragma once
 
-#include <sycl/detail/target.hpp>
+#include <sycl/detail/work_group.hpp>
 #include <sycl/id.hpp>
 #include <sycl/memory_model.hpp>
 
 namespace sycl {
-
-namespace detail {
-
-inline std::uint32_t work_group_size() noexcept {
-  return static_cast<std::uint32_t>(__pisycl_local_size(0) * __pisycl_local_size(1) *
-                                    __pisycl_local_size(2));
-}
-inline std::uint32_t sub_group_count() noexcept {
-  return (work_group_size() + __pisycl_sub_group_max_size() - 1) / __pisycl_sub_group_max_size();
-}
-/// A constant wherever the JIT knows the local size.
-inline bool sub_groups_are_full() noexcept {
-  return work_group_size() % __pisycl_sub_group_max_size() == 0;
-}
-inline std::uint32_t sub_group_size() noexcept {
-  const std::uint32_t full = __pisycl_sub_group_max_size();
-  const std::uint32_t left = work_group_size() - __pisycl_sub_group_id() * full;
-  return sub_groups_are_full() || left > full ? full : left;
-}
-
-} // namespace detail
 
 /// The calling work-item's run of consecutive work-items in its work-group. The last run may be
 /// shorter than the others.

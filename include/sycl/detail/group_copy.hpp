@@ -2,7 +2,7 @@
 #pragma once
 
 #include <sycl/detail/index_array.hpp>
-#include <sycl/detail/target.hpp>
+#include <sycl/detail/work_group.hpp>
 #include <sycl/multi_ptr.hpp>
 
 namespace sycl {
@@ -37,15 +37,9 @@ public:
                         std::size_t stride = 1) const noexcept {
     const std::size_t dest_stride = DestSpace == addrspace_global ? stride : 1;
     const std::size_t source_stride = SourceSpace == addrspace_global ? stride : 1;
-    // These are the launch's own sizes: in a hierarchical kernel one work-item stands for a group.
-    const std::size_t width = __pisycl_local_size(0);
-    const std::size_t height = __pisycl_local_size(1);
-    const std::size_t first =
-        (__pisycl_local_id(2) * height + __pisycl_local_id(1)) * width + __pisycl_local_id(0);
-    for (std::size_t base = 0; base < count; base += width * height * __pisycl_local_size(2)) {
-      const std::size_t i = base + first;
-      if (i < count) dest.get()[i * dest_stride] = source.get()[i * source_stride];
-    }
+    share_positions(count, [&](std::size_t i) {
+      dest.get()[i * dest_stride] = source.get()[i * source_stride];
+    });
     return builder::make<device_event>();
   }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <sycl/detail/index_space.hpp>
+#include <sycl/detail/reduction_kernel.hpp>
 #include <sycl/exception.hpp>
 #include <sycl/h_item.hpp>
 
