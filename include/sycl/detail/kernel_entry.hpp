@@ -1,13 +1,21 @@
 // Where a kernel crosses from the host compilation to the device compilation. The Clang plugin
-// (compiler/plugin) knows `kernel_key`, `kernel_of` and the symbols below by name.
+// (compiler/plugin) knows `record_of`, `unnamed_kernel` and `__pisycl_image` by name.
 #pragma once
 
-#if defined(__PISYCL__) && !defined(__SYCL_DEVICE_ONLY__)
+struct pi_image;
+
+#ifdef __PISYCL__
 /// This translation unit's device image. The plugin defines it, with internal linkage.
-extern "C" [[gnu::visibility("hidden")]] const struct pi_image __pisycl_image;
+extern "C" [[gnu::visibility("hidden")]] const pi_image __pisycl_image;
+
+// The host's preprocessed text lacks the device-only code, so it must not be a cache key. These
+// words make ccache compile afresh, except in its depend mode, which sees every file.
+static_assert(true, ".incbin \"device image\"");
 #endif
 
-struct pi_image;
+#ifndef SYCL_EXTERNAL
+#define SYCL_EXTERNAL
+#endif
 
 namespace sycl::detail {
 
@@ -32,21 +40,24 @@ template <class Key, class Body>
 }
 #endif
 
-/// The record of the kernel that runs `body()`, and whose one argument is the bytes of `body`.
-/// `Name` may be incomplete. The host compilation does not instantiate `Body::operator()`.
-template <class Name, class Body>
-[[gnu::visibility("hidden")]] kernel_record& kernel_of([[maybe_unused]] const Body& body) {
+template <class Key, class Body>
+[[gnu::visibility("hidden")]] kernel_record& record_of() {
 #if defined(__SYCL_DEVICE_ONLY__)
-  // Never called: naming it is what emits the kernel.
-  (void)&kernel_entry<kernel_key<Name, Body>, Body>;
+  (void)&kernel_entry<Key, Body>; // Naming it is what emits the kernel.
   static kernel_record record{};
 #elif defined(__PISYCL__)
-  static kernel_record record{&__pisycl_image,
-                              __builtin_sycl_unique_stable_name(kernel_key<Name, Body>), nullptr};
+  static kernel_record record{&__pisycl_image, __builtin_sycl_unique_stable_name(Key), nullptr};
 #else
   static kernel_record record{};
 #endif
   return record;
+}
+
+/// The record of the kernel that runs `body()`, and whose one argument is the bytes of `body`.
+/// `Name` may be incomplete. The host compilation does not instantiate `Body::operator()`.
+template <class Name, class Body>
+kernel_record& kernel_of(const Body& /*body*/) {
+  return record_of<kernel_key<Name, Body>, Body>();
 }
 
 } // namespace sycl::detail
