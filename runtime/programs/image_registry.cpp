@@ -1,0 +1,66 @@
+#include "programs/image_registry.hpp"
+
+#include "programs/digest.hpp"
+#include "programs/image_reader.hpp"
+#include "support/error.hpp"
+
+#include <fstream>
+#include <mutex>
+#include <unordered_map>
+#include <utility>
+
+namespace sycl::detail {
+namespace {
+
+struct registry {
+  std::mutex mutex;
+  std::unordered_map<const pi_image*, bool> is_dumped;
+};
+
+/// Never destroyed: images leave after the static destructors have run.
+registry& images() {
+  static auto* const instance = new registry;
+  return *instance;
+}
+
+const char* extension_of(std::string_view content) {
+  switch (binary_format_of(content)) {
+  case PI_BINARY_LLVM_BITCODE:
+    return ".bc";
+  case PI_BINARY_SPIRV:
+    return ".spv";
+  default:
+    return ".bin";
+  }
+}
+
+void dump(const image_reader& image) {
+  for (std::size_t index = 0; index < image.binary_count(); ++index) {
+    const auto binary = image.binary_at(index);
+    const auto name = concat("sycl_", to_text(binary.hash), extension_of(binary.content));
+    if (!(std::ofstream(name, std::ios::binary) << binary.content << std::flush))
+      warn("SYCL_DUMP_IMAGES: cannot write " + name);
+  }
+}
+
+} // namespace
+
+void dump_new_images() {
+  const std::scoped_lock lock(images().mutex);
+  for (auto& [image, is_dumped] : images().is_dumped)
+    if (!std::exchange(is_dumped, true)) dump(image_reader(*image));
+}
+
+} // namespace sycl::detail
+
+void pisyclRegisterImage(const pi_image* image) {
+  auto& images = sycl::detail::images();
+  const std::scoped_lock lock(images.mutex);
+  images.is_dumped.emplace(image, false);
+}
+
+void pisyclUnregisterImage(const pi_image* image) {
+  auto& images = sycl::detail::images();
+  const std::scoped_lock lock(images.mutex);
+  images.is_dumped.erase(image);
+}

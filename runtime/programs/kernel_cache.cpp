@@ -1,0 +1,140 @@
+#include "programs/kernel_cache.hpp"
+
+#include "programs/growing_table.hpp"
+#include "programs/kernel_builder.hpp"
+#include "support/error.hpp"
+
+#include <algorithm>
+#include <mutex>
+#include <span>
+
+namespace sycl::detail {
+namespace {
+
+/// A program that tries many local sizes would otherwise compile for each.
+constexpr int max_exact_variants = 8;
+
+specialization exact_for(const launch_shape& shape) {
+  if (!shape.has_groups) return {};
+  const auto size = [&](int axis) { return static_cast<std::uint32_t>(shape.local_size[axis]); };
+  return {1, {size(0), size(1), size(2)}};
+}
+
+specialization general_for(const launch_shape& shape) {
+  const bool is_linear = shape.local_size[1] == 1 && shape.local_size[2] == 1;
+  return is_linear ? specialization{1, {0, 1, 1}} : specialization{1, {0, 0, 0}};
+}
+
+struct variant {
+  specialization key;
+  compiled_kernel kernel;
+  kernel_handle owner;
+  std::unique_ptr<const variant> next;
+};
+
+/// The variants of one kernel: a list that only grows, at its head.
+struct variant_list {
+  ~variant_list() { delete head.load(); }
+
+  const variant* find(const specialization& key) const {
+    const variant* item = head.load(std::memory_order_acquire);
+    while (item && item->key != key) item = item->next.get();
+    return item;
+  }
+
+  /// Whether a local size without an exact variant has to use a general one.
+  bool is_full(const launch_shape& shape) const {
+    return shape.has_groups && exact_count.load(std::memory_order_relaxed) >= max_exact_variants;
+  }
+
+  const variant* find(const launch_shape& shape) const {
+    if (const variant* exact = find(exact_for(shape))) [[likely]]
+      return exact;
+    return is_full(shape) ? find(general_for(shape)) : nullptr;
+  }
+
+  std::atomic<const variant*> head = nullptr;
+  std::atomic<int> exact_count = 0;
+  std::mutex building;
+};
+
+std::string list_of(std::span<const std::uint64_t> sizes) {
+  std::string text;
+  for (const std::uint64_t size : sizes) text += concat(text.empty() ? "" : ", ", size);
+  return "{" + text + "}";
+}
+
+/// A launch that fails here gets no variant, so a hit needs no check.
+void check_work_group_size(const kernel_code& code, const launch_shape& shape) {
+  if (code.required_work_group_size.empty() || !shape.has_groups) return;
+  std::vector<std::uint64_t> given(shape.local_size, shape.local_size + shape.dimensions);
+  std::ranges::reverse(given);
+  if (given != code.required_work_group_size)
+    throw_error(errc::nd_range, code.description, " requires work-groups of ",
+                list_of(code.required_work_group_size), ", but is launched with ", list_of(given));
+}
+
+} // namespace
+
+class kernel_cache::state {
+public:
+  state(const plugin& plugin, pi_context context, pi_device device)
+      : plugin_(plugin), context_(context), device_(device) {}
+
+  const compiled_kernel& get(const kernel_code& code, const launch_shape& shape) {
+    variant_list& variants = kernels_[code.index];
+    if (const variant* found = variants.find(shape)) [[likely]]
+      return found->kernel;
+    return add(variants, code, shape);
+  }
+
+private:
+  [[gnu::noinline]] const compiled_kernel& add(variant_list& variants, const kernel_code& code,
+                                               const launch_shape& shape) {
+    check_work_group_size(code, shape);
+    const std::scoped_lock lock(variants.building);
+    if (const variant* found = variants.find(shape)) return found->kernel;
+
+    const bool is_general = variants.is_full(shape);
+    auto fresh = std::make_unique<variant>();
+    fresh->key = is_general ? general_for(shape) : exact_for(shape);
+    fresh->owner = build_kernel(plugin_, context_, device_, code, fresh->key);
+    pi_kernel handle = fresh->owner.get();
+    check_sub_group_size(code, handle);
+    fresh->kernel = {handle, plugin_.number(handle, PI_KERNEL_MAX_WORK_GROUP_SIZE),
+                     plugin_.number(handle, PI_KERNEL_LOCAL_MEM_SIZE)};
+
+    const compiled_kernel& kernel = fresh->kernel;
+    fresh->next.reset(variants.head.load());
+    variants.head.store(fresh.release());
+    if (shape.has_groups && !is_general) ++variants.exact_count;
+    return kernel;
+  }
+
+  void check_sub_group_size(const kernel_code& code, pi_kernel kernel) const {
+    if (code.required_sub_group_size == 0) return;
+    const std::uint64_t size = plugin_.number(kernel, PI_KERNEL_SUB_GROUP_SIZE);
+    if (size != code.required_sub_group_size)
+      throw_error(errc::kernel_not_supported, code.description, " requires sub-groups of ",
+                  code.required_sub_group_size, ", but those of the ", plugin_.backend(),
+                  " device have ", size, " work-items");
+  }
+
+  const plugin& plugin_;
+  pi_context context_;
+  pi_device device_;
+  growing_table<variant_list> kernels_; ///< By kernel_code::index.
+};
+
+kernel_cache::kernel_cache(const plugin& plugin, pi_context context, pi_device device)
+    : state_(std::make_unique<state>(plugin, context, device)) {}
+
+kernel_cache::~kernel_cache() = default;
+
+const compiled_kernel& kernel_cache::get(kernel_record& record, const launch_shape& shape) {
+  return state_->get(code_of(record), shape);
+}
+
+std::string describe(kernel_record& record) { return code_of(record).description; }
+
+} // namespace sycl::detail

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <sycl/detail/kernel_entry.hpp>
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace sycl::detail {
+
+/// All that a device needs to build a kernel, copied out of the images on its first use. It is
+/// never freed, and a library that is loaded again finds the same one.
+struct kernel_code {
+  /// Counts from 0 in the order of first use.
+  std::size_t index = 0;
+  std::string entry;
+  std::string description;
+  /// The first defines the kernel, and the rest what it imports.
+  std::vector<std::string> binaries;
+  /// Of the entry and the binaries.
+  std::array<std::uint64_t, 2> hash{};
+  /// In the order of SYCL's dimensions. Empty for any.
+  std::vector<std::uint64_t> required_work_group_size;
+  /// 0 for any.
+  std::uint64_t required_sub_group_size = 0;
+};
+
+const kernel_code& load_code(kernel_record& record);
+
+/// Takes no lock after the record's first use. Throws errc::kernel_not_supported if the record has
+/// no image, and errc::build if the kernel's imports do not resolve.
+inline const kernel_code& code_of(kernel_record& record) {
+  if (const void* code = __atomic_load_n(&record.code, __ATOMIC_ACQUIRE)) [[likely]]
+    return *static_cast<const kernel_code*>(code);
+  return load_code(record);
+}
+
+} // namespace sycl::detail
