@@ -127,9 +127,7 @@ private:
 
 class DeviceAction : public ASTFrontendAction {
 public:
-  DeviceAction(const CompilerInstance& Host, DeviceOutput& Output) : Host(Host), Output(Output) {
-    Context.setDiscardValueNames(true);
-  }
+  DeviceAction(const CompilerInstance& Host, DeviceOutput& Output) : Host(Host), Output(Output) {}
 
 private:
   /// With the host's `long double`, classes that hold one have the same layout on both sides, and
