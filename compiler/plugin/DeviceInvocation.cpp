@@ -60,7 +60,8 @@ std::shared_ptr<CompilerInvocation> deviceInvocation(CompilerInstance& Host) {
   auto Device = std::make_shared<CompilerInvocation>();
   CompilerInvocation::CreateFromArgs(*Device,
                                      {"-triple", "spirv64-unknown-unknown", "-x", "c++", "-O2",
-                                      "-debug-info-kind=line-tables-only", "-disable-free", "-discard-value-names"},
+                                      "-debug-info-kind=line-tables-only", "-disable-free",
+                                      "-discard-value-names"},
                                      Host.getDiagnostics());
   setLanguage(Device->getLangOpts(), Host.getLangOpts());
   setPreprocessor(Device->getPreprocessorOpts(), Host);
