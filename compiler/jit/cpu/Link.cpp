@@ -1,4 +1,5 @@
-// Runs lld in this process. It needs no writable folder: a file in memory goes in, a pipe comes out.
+// Runs lld in this process. It needs no writable folder: a file in memory goes in, a pipe comes
+// out.
 #include "Host.h"
 
 #include <lld/Common/Driver.h>
