@@ -5,6 +5,14 @@
 #include <sycl/atomic.hpp>
 #include <sycl/atomic_ref.hpp>
 #include <sycl/bit_cast.hpp>
+#include <sycl/builtins/common.hpp>
+#include <sycl/builtins/geometric.hpp>
+#include <sycl/builtins/integer.hpp>
+#include <sycl/builtins/libm.hpp>
+#include <sycl/builtins/math.hpp>
+#include <sycl/builtins/native.hpp>
+#include <sycl/builtins/relational.hpp>
+#include <sycl/builtins/two_results.hpp>
 #include <sycl/detail/invoke.hpp>
 #include <sycl/device_copyable.hpp>
 #include <sycl/functional.hpp>
@@ -15,6 +23,7 @@
 #include <sycl/id.hpp>
 #include <sycl/item.hpp>
 #include <sycl/joint_algorithm.hpp>
+#include <sycl/marray.hpp>
 #include <sycl/memory_model.hpp>
 #include <sycl/multi_ptr.hpp>
 #include <sycl/nd_item.hpp>
@@ -24,3 +33,4 @@
 #include <sycl/reduction.hpp>
 #include <sycl/span.hpp>
 #include <sycl/sub_group.hpp>
+#include <sycl/vec.hpp>

@@ -1,0 +1,67 @@
+// The common functions, of which min, max and clamp also take integers.
+#pragma once
+
+#include <sycl/builtins/libm.hpp>
+
+namespace sycl {
+
+template <class T, std::enable_if_t<detail::is_number_v<T>, int> = 0>
+constexpr T min(T x, T y) noexcept {
+  return y < x ? y : x;
+}
+template <class T, std::enable_if_t<detail::is_number_v<T>, int> = 0>
+constexpr T max(T x, T y) noexcept {
+  return x < y ? y : x;
+}
+template <class T, std::enable_if_t<detail::is_number_v<T>, int> = 0>
+constexpr T clamp(T x, T low, T high) noexcept {
+  if constexpr (std::is_integral_v<T>) {
+    return sycl::min(sycl::max(x, low), high);
+  } else {
+    return sycl::fmin(sycl::fmax(x, low), high);
+  }
+}
+
+template <class T>
+constexpr detail::if_float<T> degrees(T radians) noexcept {
+  return radians * static_cast<detail::computed_t<T>>(180 / detail::pi_v<double>);
+}
+template <class T>
+constexpr detail::if_float<T> radians(T degrees) noexcept {
+  return degrees * static_cast<detail::computed_t<T>>(detail::pi_v<double> / 180);
+}
+
+template <class T>
+constexpr detail::if_float<T> mix(T x, T y, T a) noexcept {
+  return x + (detail::computed_t<T>{y} - x) * a;
+}
+
+template <class T>
+constexpr detail::if_float<T> step(T edge, T x) noexcept {
+  return static_cast<T>(x < edge ? 0 : 1);
+}
+template <class T>
+detail::if_float<T> smoothstep(T edge0, T edge1, T x) noexcept {
+  using computed = detail::computed_t<T>;
+  const computed t = sycl::clamp<computed>((computed{x} - edge0) / (computed{edge1} - edge0), 0, 1);
+  return t * t * (3 - 2 * t);
+}
+
+/// Keeps the sign of a zero, and gives 0 for a NaN.
+template <class T>
+detail::if_float<T> sign(T x) noexcept {
+  if (x < 0 || x > 0) return sycl::copysign(T{1}, x);
+  return x == 0 ? x : T{0};
+}
+
+PISYCL_ELEMENTWISE(min)
+PISYCL_ELEMENTWISE(max)
+PISYCL_ELEMENTWISE(clamp)
+PISYCL_ELEMENTWISE(degrees)
+PISYCL_ELEMENTWISE(radians)
+PISYCL_ELEMENTWISE(mix)
+PISYCL_ELEMENTWISE(step)
+PISYCL_ELEMENTWISE(smoothstep)
+PISYCL_ELEMENTWISE(sign)
+
+} // namespace sycl

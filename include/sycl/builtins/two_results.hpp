@@ -1,0 +1,102 @@
+// The math functions that give a second result through a pointer or a multi_ptr. None passes that
+// pointer to a library, so a private variable behind it stays in a register.
+#pragma once
+
+#include <sycl/builtins/libm.hpp>
+
+namespace sycl {
+
+template <class T, class Ptr>
+detail::if_float<T> sincos(T x, Ptr cosine) noexcept {
+  *cosine = sycl::cos(x);
+  return sycl::sin(x);
+}
+
+template <class T, class Ptr>
+detail::if_float<T> modf(T x, Ptr whole) noexcept {
+  *whole = sycl::trunc(x);
+  return sycl::copysign(sycl::fabs(x) == detail::infinity_v<T> ? T{0} : x - sycl::trunc(x), x);
+}
+
+template <class T, class Ptr>
+detail::if_float<T> fract(T x, Ptr whole) noexcept {
+  *whole = sycl::floor(x);
+  if (x == 0 || sycl::fabs(x) == detail::infinity_v<T>) return sycl::copysign(T{0}, x);
+  const T fraction = x - sycl::floor(x);
+  return fraction >= 1 ? detail::neighbour(T{1}, false) : fraction;
+}
+
+template <class T, class Ptr>
+detail::if_float<T> frexp(T x, Ptr exponent) noexcept {
+  using limits = std::numeric_limits<detail::computed_t<T>>;
+  using bits = detail::bits_t<detail::computed_t<T>>;
+  constexpr int fraction_bits = limits::digits - 1;
+  constexpr bits exponent_mask = 2 * limits::max_exponent - 1;
+  constexpr int exponent_of_half = limits::max_exponent - 2;
+
+  detail::computed_t<T> value = x;
+  *exponent = 0;
+  if (value == 0 || !__builtin_isfinite(value)) return x;
+  const bool is_subnormal = sycl::fabs(value) < limits::min();
+  if (is_subnormal) value /= limits::epsilon();
+  const bits pattern = detail::bits_of(value);
+  *exponent = static_cast<int>(pattern >> fraction_bits & exponent_mask) - exponent_of_half -
+              (is_subnormal ? fraction_bits : 0);
+  return detail::from_bits<decltype(value)>((pattern & ~(exponent_mask << fraction_bits)) |
+                                            bits{exponent_of_half} << fraction_bits);
+}
+
+template <class T, class Ptr>
+detail::if_float<T> lgamma_r(T x, Ptr sign) noexcept {
+  const T whole = sycl::floor(x);
+  const bool is_negative = x == 0 ? sycl::copysign(T{1}, x) < 0
+                                  : x < 0 && x != whole && sycl::floor(whole / 2) != whole / 2;
+  *sign = is_negative ? -1 : 1;
+  return sycl::lgamma(x);
+}
+
+/// Gives the quotient's sign and its lowest seven bits.
+template <class T, class Ptr>
+detail::if_float<T> remquo(T x, detail::if_float<T> y, Ptr quotient) noexcept {
+  const detail::computed_t<T> divisor = sycl::fabs(y);
+  const auto low = sycl::fmod(detail::computed_t<T>{sycl::fabs(x)}, 128 * divisor);
+  const auto count = sycl::rint(low / divisor - sycl::remainder(low, divisor) / divisor);
+  const int magnitude = __builtin_isnan(count) ? 0 : static_cast<int>(count) % 128;
+  *quotient = (x < 0) == (y < 0) ? magnitude : -magnitude;
+  return sycl::remainder(x, y);
+}
+
+namespace detail {
+
+/// Applies `function(x[i]..., &second[i])` for each element, and stores all of `*second` after.
+template <class Function, class Ptr, class Array, class... Rest>
+held_t<Array> map_two_results(const Function& function, Ptr second, const Array& x,
+                              const Rest&... rest) {
+  held_t<std::remove_reference_t<decltype(*second)>> seconds;
+  const auto firsts = detail::generate<held_t<Array>>(
+      [&](std::size_t i) { return function(x[i], rest[i]..., &seconds[i]); });
+  *second = seconds;
+  return firsts;
+}
+
+} // namespace detail
+
+#define PISYCL_TWO_RESULTS(name)                                                                   \
+  template <class Array, class Ptr, class = detail::first_array_t<Array>>                          \
+  auto name(const Array& x, Ptr second) {                                                          \
+    return detail::map_two_results([](auto... args) { return sycl::name(args...); }, second, x);   \
+  }
+PISYCL_TWO_RESULTS(sincos)
+PISYCL_TWO_RESULTS(modf)
+PISYCL_TWO_RESULTS(fract)
+PISYCL_TWO_RESULTS(frexp)
+PISYCL_TWO_RESULTS(lgamma_r)
+#undef PISYCL_TWO_RESULTS
+
+template <class X, class Y, class Ptr, class = detail::first_array_t<X>>
+auto remquo(const X& x, const Y& y, Ptr quotient) {
+  return detail::map_two_results([](auto... args) { return sycl::remquo(args...); }, quotient, x,
+                                 y);
+}
+
+} // namespace sycl
