@@ -42,7 +42,9 @@ constexpr StringLiteral Promote =
 constexpr StringLiteral Optimize =
     "always-inline,globaldce,function(sroa<modify-cfg>,early-cse<memssa>,simplifycfg,"
     "instcombine<no-verify-fixpoint>,jump-threading,correlated-propagation,simplifycfg,"
-    "loop-mssa(loop-rotate,licm,simple-loop-unswitch),gvn,dse,instcombine<no-verify-fixpoint>,"
+    "loop-mssa(loop-rotate,licm,simple-loop-unswitch),loop(indvars,loop-deletion),"
+    "loop-unroll<O3;no-partial;no-runtime>,sroa<modify-cfg>,simplifycfg,gvn,dse,"
+    "instcombine<no-verify-fixpoint>,"
     "loop-mssa(licm),loop(loop-deletion),vector-combine,instcombine<no-verify-fixpoint>,adce,"
     "simplifycfg)";
 
@@ -105,7 +107,7 @@ public:
 
     apply(Optimize);
     if (Items.Width == 1) apply(VectorizeLoops);
-    if (!Target.Vectors.hasMaskRegisters()) widenMasks(Driver);
+    if (!Target.Vectors.hasMaskRegisters()) widenMasks(Driver, Target.Vectors);
     checkpoint(M, "optimized");
     return linkSharedObject(emit(M, *Target.Machine, CodeGenFileType::ObjectFile));
   }

@@ -44,8 +44,7 @@ void splitAtBarriers(llvm::Function& Vector, const Layout& Items, PrivateMemory&
 /// Whether the vector form of `Call` is a call of the vector math library.
 bool isInMathLibrary(const llvm::CallInst& Call);
 
-/// Keeps masks in lanes of 32 bits between blocks. Without mask registers, LLVM would pack and
-/// unpack them at each boundary. No pass that simplifies may follow.
-void widenMasks(llvm::Function& F);
+/// For a processor without mask registers. No pass that simplifies may follow.
+void widenMasks(llvm::Function& F, Simd Vectors);
 
 } // namespace pisycl::jit::cpu
