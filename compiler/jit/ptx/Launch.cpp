@@ -21,7 +21,7 @@ namespace pisycl::jit::ptx {
 namespace {
 
 constexpr unsigned char ReportFailureBitcode[] = {
-#embed "ReportFailure.bc"
+#embed "ReportFailure.bc" // ccache:disable, since it does not see this file change.
 };
 
 constexpr unsigned WarpSize = 32;

@@ -18,7 +18,7 @@ namespace {
 
 #ifdef PISYCL_LIBDEVICE
 alignas(4) constexpr unsigned char LibdeviceBitcode[] = {
-#embed PISYCL_LIBDEVICE
+#embed PISYCL_LIBDEVICE // ccache:disable, since it does not see this file change.
 };
 constexpr pi_bytes Libdevice{LibdeviceBitcode, sizeof LibdeviceBitcode};
 #else

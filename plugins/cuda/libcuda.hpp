@@ -1,0 +1,64 @@
+// The CUDA driver, opened at run time so that the plugin loads without it.
+#pragma once
+
+#include "gpu/driver.hpp"
+
+#include <cuda.h>
+
+#include <bit>
+
+namespace pi::cuda {
+
+// cuda.h maps each name to its current symbol, such as cuMemAlloc_v2.
+// clang-format off
+#define PI_CUDA_FUNCTIONS(X)                                                                       \
+  X(cuInit) X(cuDriverGetVersion) X(cuGetErrorName) X(cuGetErrorString)                            \
+  X(cuDeviceGetCount) X(cuDeviceGet) X(cuDeviceGetName) X(cuDeviceGetAttribute) X(cuDeviceTotalMem)\
+  X(cuDevicePrimaryCtxRetain) X(cuDevicePrimaryCtxRelease)                                         \
+  X(cuCtxGetCurrent) X(cuCtxSetCurrent) X(cuCtxSynchronize)                                        \
+  X(cuMemAlloc) X(cuMemAllocManaged) X(cuMemHostAlloc) X(cuMemFree) X(cuMemFreeHost)               \
+  X(cuMemcpyAsync) X(cuMemcpy3DAsync) X(cuMemsetD8Async) X(cuMemsetD16Async) X(cuMemsetD32Async)   \
+  X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize) X(cuStreamQuery) X(cuStreamWaitEvent)\
+  X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord) X(cuEventSynchronize) X(cuEventQuery)        \
+  X(cuModuleLoadDataEx) X(cuModuleUnload) X(cuModuleGetFunction)                                   \
+  X(cuFuncGetAttribute) X(cuFuncSetAttribute) X(cuLaunchKernel)
+// clang-format on
+
+struct functions {
+#define PI_CUDA_POINTER(name) decltype(&::name) name; // NOLINT(bugprone-macro-parentheses)
+  PI_CUDA_FUNCTIONS(PI_CUDA_POINTER)
+#undef PI_CUDA_POINTER
+
+  // Newer headers map these to symbols that older drivers lack, so we name the first versions.
+  CUresult (*event_elapsed_time)(float* milliseconds, CUevent start, CUevent end);
+  CUresult (*mem_prefetch_async)(CUdeviceptr memory, size_t size, CUdevice to, CUstream stream);
+  CUresult (*mem_advise)(CUdeviceptr memory, size_t size, CUmem_advise advice, CUdevice device);
+  /// Null before CUDA 12.4.
+  CUresult (*func_get_param_info)(CUfunction function, size_t index, size_t* offset, size_t* size);
+};
+
+/// Valid after `open_library`.
+extern constinit functions api;
+
+/// Throws PI_ERROR_DEVICE_NOT_FOUND with the reason. The library is never closed, since it keeps
+/// threads and exit handlers.
+void open_library();
+
+/// As in "CUDA_ERROR_NO_DEVICE (no CUDA-capable device is detected)".
+std::string describe(CUresult result);
+[[noreturn]] void fail(CUresult result, const std::string& action);
+
+/// `action` completes "cannot ...".
+inline void check(CUresult result, const char* action) {
+  if (result != CUDA_SUCCESS) [[unlikely]]
+    fail(result, action);
+}
+
+inline CUstream native(gpu::driver::stream handle) { return std::bit_cast<CUstream>(handle); }
+inline CUevent native(gpu::driver::event handle) { return std::bit_cast<CUevent>(handle); }
+inline CUmodule native(gpu::driver::module handle) { return std::bit_cast<CUmodule>(handle); }
+inline CUfunction native(gpu::driver::function handle) { return std::bit_cast<CUfunction>(handle); }
+inline CUdeviceptr address(const void* memory) { return std::bit_cast<CUdeviceptr>(memory); }
+CUdevice device_at(int ordinal);
+
+} // namespace pi::cuda

@@ -1,0 +1,116 @@
+// What a GPU plugin needs of its vendor's driver. Each backend defines these.
+//
+// A call that fails throws pi::error. One that takes no device or context acts on the thread's
+// current context. Once the driver has shut down at exit, waits and queries find all work done.
+#pragma once
+
+#include <pi/pi.h>
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace pi::gpu::driver {
+
+using context = struct native_context*;
+using stream = struct native_stream*;
+using event = struct native_event*;
+using module = struct native_module*;
+using function = struct native_function*;
+using extent = std::array<std::uint32_t, 3>;
+
+struct device_properties {
+  int ordinal;
+  std::string name;
+  std::string version;
+  std::string architecture;
+  std::uint64_t features; ///< pi_device_feature bits.
+  std::uint32_t compute_units;
+  std::uint32_t warp_size;
+  extent max_block_size;
+  extent max_grid_size;
+  std::size_t memory_size;
+  std::size_t cache_size;
+  std::size_t local_memory_size;
+  std::size_t max_pitch;
+  std::size_t cache_line_size;
+  std::size_t max_parameter_size; ///< Of all arguments of a kernel together.
+  std::uint32_t timer_resolution_ns;
+};
+
+struct platform_properties {
+  std::string name;
+  std::string vendor;
+  std::string version;
+  std::uint32_t vendor_id;
+  pi_binary_format binary_format;
+  std::vector<device_properties> devices;
+};
+
+/// Loads and starts the driver. Throws PI_ERROR_DEVICE_NOT_FOUND if no device is usable.
+platform_properties start();
+/// Apart from the properties, since the driver takes milliseconds over it.
+std::uint32_t clock_mhz(int ordinal);
+
+/// The device's context that the whole process shares, other GPU libraries included.
+context retain_context(int ordinal);
+void release_context(int ordinal) noexcept;
+/// Makes `next` current on this thread, and gives the context that was.
+context exchange_context(context next) noexcept;
+void synchronize_context() noexcept;
+
+/// Of all that `allocate` returns.
+inline constexpr std::size_t allocation_alignment = 256;
+/// Gives null if memory is exhausted. All devices can use host memory.
+void* allocate(pi_usm_kind kind, std::size_t size);
+void release(pi_usm_kind kind, void* memory) noexcept;
+
+stream create_stream();
+void destroy(stream handle) noexcept;
+void synchronize(stream handle);
+/// Work that a fault has ended counts as done.
+bool is_done(stream handle) noexcept;
+void wait_for(stream waiter, event awaited);
+
+event create_event(bool is_timed);
+void destroy(event handle) noexcept;
+void record(event handle, stream after);
+void synchronize(event handle);
+bool is_done(event handle) noexcept;
+/// Both are timed and done. Negative if `to` came first.
+std::int64_t elapsed_ns(event from, event to);
+
+struct function_properties {
+  std::uint32_t max_block_size;
+  std::size_t local_memory_size;
+  std::size_t private_memory_size;
+  /// Absent if the driver is too old to tell.
+  std::optional<std::vector<std::size_t>> parameter_sizes;
+};
+
+module load(const std::string& binary);
+void unload(module handle) noexcept;
+function find_function(module in, const std::string& symbol);
+function_properties describe(function handle);
+/// Lets launches ask for up to `size` bytes of local memory.
+void allow_local_memory(function handle, std::size_t size);
+void launch(stream on, function handle, const extent& grid, const extent& block,
+            std::size_t local_memory_size, void** arguments);
+
+/// Holds the kernel `fill(uint64_t* words, uint64_t count, uint64_t even, uint64_t odd)`, which
+/// writes `even` and `odd` in turn and takes any one-dimensional grid.
+extern const char* const fill_binary;
+
+/// Reads or writes pageable memory before it returns.
+void copy(stream on, void* destination, const void* source, std::size_t size);
+/// Each slice pitch is a multiple of its row pitch, which is at most `max_pitch`.
+void copy(stream on, const pi_rect_copy& rectangle);
+/// `width` is 1, 2 or 4 bytes, and `destination` is aligned to it.
+void fill(stream on, void* destination, std::uint32_t value, std::size_t width, std::size_t count);
+/// These two take shared memory.
+void prefetch(stream on, const void* memory, std::size_t size, int ordinal);
+void advise(const void* memory, std::size_t size, std::int32_t advice, int ordinal);
+
+} // namespace pi::gpu::driver

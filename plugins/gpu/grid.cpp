@@ -1,0 +1,71 @@
+#include "gpu/grid.hpp"
+
+#include "common/error.hpp"
+
+#include <bit>
+
+namespace pi::gpu {
+namespace {
+
+/// Rows this long coalesce fully, and leave a block several rows that share the cache.
+constexpr std::uint32_t preferred_row_length = 64;
+
+driver::extent choose_block(const pi_launch& launch, std::uint64_t item_count,
+                            const driver::device_properties& device) {
+  // Smaller blocks spread a small launch evenly over the multiprocessors.
+  std::uint32_t threads = PI_GPU_MAX_FREE_BLOCK_SIZE;
+  while (threads > 2 * device.warp_size && item_count / threads / 4 < device.compute_units)
+    threads /= 2;
+
+  const auto side = [&](int axis, std::uint32_t room) {
+    room = std::min(room, device.max_block_size[axis]);
+    return std::bit_ceil(
+        static_cast<std::uint32_t>(std::min<std::uint64_t>(launch.global_size[axis], room)));
+  };
+  const std::uint32_t row = side(0, preferred_row_length);
+  const std::uint32_t y = side(1, threads / row);
+  const std::uint32_t z = side(2, threads / row / y);
+  return {side(0, threads / y / z), y, z};
+}
+
+driver::extent given_block(const pi_launch& launch, const driver::device_properties& device) {
+  driver::extent block{};
+  for (int axis = 0; axis < 3; ++axis) {
+    block[axis] = launch.local_size[axis];
+    if (block[axis] == 0 || block[axis] > device.max_block_size[axis] ||
+        launch.global_size[axis] % block[axis] != 0)
+      throw error(PI_ERROR_INVALID_WORK_GROUP_SIZE,
+                  "the work-group size " + std::to_string(block[axis]) + " on axis " +
+                      std::to_string(axis) + " must divide the global size " +
+                      std::to_string(launch.global_size[axis]) + " and be at most " +
+                      std::to_string(device.max_block_size[axis]));
+  }
+  return block;
+}
+
+} // namespace
+
+launch_plan plan_launch(const pi_launch& launch, const driver::device_properties& device) {
+  std::int64_t item_count = 1;
+  for (const std::uint64_t size : launch.global_size)
+    if (size == 0 || __builtin_mul_overflow(item_count, size, &item_count))
+      throw error(PI_ERROR_INVALID_GLOBAL_WORK_SIZE,
+                  "a launch must have at least one work-item, and fewer than 2^63");
+
+  const bool has_groups = (launch.local_size[0] | launch.local_size[1] | launch.local_size[2]) != 0;
+  launch_plan plan{has_groups ? given_block(launch, device)
+                              : choose_block(launch, item_count, device),
+                   {},
+                   true};
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::uint64_t size = launch.global_size[axis];
+    const std::uint64_t groups = (size - 1) / plan.block[axis] + 1;
+    plan.argument.global_size[axis] = size;
+    plan.argument.group_count[axis] = groups;
+    if (size > PI_GPU_MAX_NARROW_SIZE || groups > device.max_grid_size[axis])
+      plan.is_narrow = false;
+  }
+  return plan;
+}
+
+} // namespace pi::gpu

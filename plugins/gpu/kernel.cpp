@@ -1,0 +1,165 @@
+// Programs, kernels and their launch, as pi/gpu_kernel.h lays down.
+#include "common/entry_points.hpp"
+#include "common/info.hpp"
+#include "gpu/event.hpp"
+#include "gpu/grid.hpp"
+
+#include <memory_resource>
+
+using namespace pi::gpu;
+
+struct pi_program_t : pi::ref_counted<pi_program_t> {
+  pi_program_t(pi_context context, pi_device target, std::string_view binary)
+      : context(context), device(context->member(target)) {
+    const std::size_t gap = binary.find('\0');
+    if (gap != std::string_view::npos) wide_binary_ = binary.substr(gap + 1);
+    const auto current = device.make_current();
+    narrow = driver::load(std::string(binary.substr(0, gap)));
+  }
+
+  ~pi_program_t() {
+    device.finish(); // Launches hold no reference, so one may be pending.
+    const auto current = device.make_current();
+    driver::unload(narrow);
+    if (wide_) driver::unload(wide_);
+  }
+
+  /// Loaded only now, since the driver's compiler is slow and few launches need it.
+  driver::module wide() {
+    const std::lock_guard lock(mutex_);
+    if (wide_binary_.empty())
+      throw pi::error(PI_ERROR_INVALID_GLOBAL_WORK_SIZE,
+                      "the launch exceeds one grid, and the kernel has no form for that");
+    if (!wide_) wide_ = driver::load(wide_binary_);
+    return wide_;
+  }
+
+  const pi::ref<pi_context_t> context;
+  pi_device_t& device;
+  driver::module narrow;
+
+private:
+  std::mutex mutex_;
+  std::string wide_binary_;
+  driver::module wide_ = nullptr;
+};
+
+struct pi_kernel_t : pi::ref_counted<pi_kernel_t> {
+  /// Needs the device current, as does `wide`.
+  pi_kernel_t(pi_program program, std::string name) : program(program), symbol_(std::move(name)) {
+    std::ranges::transform(symbol_, symbol_.begin(), pi_gpu_symbol_character);
+    narrow = prepare(program->narrow);
+    properties = driver::describe(narrow);
+  }
+
+  driver::function wide() {
+    const std::lock_guard lock(mutex_);
+    if (!wide_) wide_ = prepare(program->wide());
+    return wide_;
+  }
+
+  const pi::ref<pi_program_t> program;
+  driver::function narrow;
+  driver::function_properties properties;
+
+private:
+  driver::function prepare(driver::module in) const {
+    const driver::function found = driver::find_function(in, symbol_);
+    driver::allow_local_memory(found, program->device.properties.local_memory_size -
+                                          driver::describe(found).local_memory_size);
+    return found;
+  }
+
+  std::string symbol_;
+  std::mutex mutex_;
+  driver::function wide_ = nullptr;
+};
+
+namespace {
+
+/// The driver reads as many arguments and bytes as the kernel declares, whatever it was given.
+void check_arguments(const pi_kernel_t& kernel, std::span<const pi_bytes> arguments) {
+  if (!kernel.properties.parameter_sizes) return;
+  std::span<const std::size_t> sizes = *kernel.properties.parameter_sizes;
+  if (sizes.size() == arguments.size() + 1 && sizes.back() == sizeof(pi_gpu_launch))
+    sizes = sizes.first(arguments.size());
+  if (!std::ranges::equal(sizes, arguments, {}, {}, &pi_bytes::size))
+    throw pi::error(PI_ERROR_INVALID_KERNEL_ARGS,
+                    "the arguments differ in number or size from the kernel's parameters");
+}
+
+void check_resources(const pi_kernel_t& kernel, const driver::extent& block,
+                     std::size_t local_memory_size) {
+  const std::uint32_t threads = block[0] * block[1] * block[2];
+  if (threads > kernel.properties.max_block_size)
+    throw pi::error(PI_ERROR_INVALID_WORK_GROUP_SIZE,
+                    "the work-group has " + std::to_string(threads) +
+                        " work-items, but the kernel allows " +
+                        std::to_string(kernel.properties.max_block_size));
+  const std::size_t room =
+      kernel.program->device.properties.local_memory_size - kernel.properties.local_memory_size;
+  if (local_memory_size > room)
+    throw pi::error(PI_ERROR_OUT_OF_RESOURCES,
+                    "the launch needs " + std::to_string(local_memory_size) +
+                        " bytes of local memory, but the device allows it " + std::to_string(room));
+}
+
+} // namespace
+
+void pi::entry::piProgramCreateWithBinary(pi_context context, pi_device device, const void* binary,
+                                          size_t size, pi_program* program) {
+  *program = new pi_program_t(context, device, {static_cast<const char*>(binary), size});
+}
+
+PI_DEFINE_REFERENCE_COUNTING(Program, pi_program)
+
+void pi::entry::piKernelCreate(pi_program program, const char* name, pi_kernel* kernel) {
+  const auto current = program->device.make_current();
+  *kernel = new pi_kernel_t(program, name);
+}
+
+PI_DEFINE_REFERENCE_COUNTING(Kernel, pi_kernel)
+
+void pi::entry::piKernelGetGroupInfo(pi_kernel kernel, pi_kernel_group_info name, size_t size,
+                                     void* value, size_t* size_ret) {
+  const info_result answer{size, value, size_ret};
+  switch (name) {
+  case PI_KERNEL_MAX_WORK_GROUP_SIZE:
+    return answer(kernel->properties.max_block_size);
+  case PI_KERNEL_SUB_GROUP_SIZE:
+    return answer(kernel->program->device.properties.warp_size);
+  case PI_KERNEL_LOCAL_MEM_SIZE:
+    return answer(kernel->properties.local_memory_size);
+  case PI_KERNEL_PRIVATE_MEM_SIZE:
+    return answer(kernel->properties.private_memory_size);
+  default:
+    info_result::unknown(name);
+  }
+}
+
+void pi::entry::piEnqueueKernelLaunch(pi_queue queue, pi_kernel kernel, const pi_launch* launch,
+                                      uint32_t num_waits, const pi_event* waits, pi_event* event) {
+  if (&kernel->program->device != &queue->device)
+    throw error(PI_ERROR_INVALID_OPERATION, "the kernel was built for another device");
+  const std::span given(launch->args, launch->num_args);
+  launch_plan plan = plan_launch(*launch, queue->device.properties);
+  check_arguments(*kernel, given);
+  check_resources(*kernel, plan.block, launch->local_memory_size);
+
+  std::array<void*, 16> room;
+  std::pmr::monotonic_buffer_resource stack(room.data(), sizeof room);
+  std::pmr::vector<void*> arguments(given.size() + 1, &plan.argument, &stack);
+  for (std::size_t i = 0; i < given.size(); ++i) arguments[i] = const_cast<void*>(given[i].data);
+
+  const auto current = queue->device.make_current();
+  const driver::function form = plan.is_narrow ? kernel->narrow : kernel->wide();
+  enqueue(queue, {num_waits, waits, event}, [&](driver::stream stream) {
+    plan.argument.failure = queue->lane.failure;
+    plan.argument.number = queue->launch_count.fetch_add(1, std::memory_order_relaxed) + 1;
+    for_each_grid(plan.argument, queue->device.properties.max_grid_size,
+                  [&](const driver::extent& grid) {
+                    driver::launch(stream, form, grid, plan.block, launch->local_memory_size,
+                                   arguments.data());
+                  });
+  });
+}

@@ -1,0 +1,56 @@
+#include "gpu/queue.hpp"
+
+#include "common/entry_points.hpp"
+
+using namespace pi::gpu;
+
+namespace {
+
+lane clean_lane(pi_device_t& device) {
+  const auto current = device.make_current();
+  const lane taken = device.take_lane();
+  taken.failure->state = PI_GPU_NO_FAILURE;
+  return taken;
+}
+
+} // namespace
+
+pi_queue_t::pi_queue_t(pi_context context, pi_device device, pi_queue_flags flags)
+    : context(context), device(context->member(device)),
+      is_profiled((flags & PI_QUEUE_PROFILING) != 0), lane(clean_lane(*device)) {}
+
+pi_queue_t::~pi_queue_t() { device.recycle(lane); }
+
+void pi_queue_t::report_failure(std::uint64_t last_launch) const {
+  const pi_gpu_failure& failure = *lane.failure;
+  const std::atomic_ref state(lane.failure->state);
+  std::uint32_t written = PI_GPU_FAILURE_WRITTEN;
+  if (state.load() != written || failure.launch_number > last_launch ||
+      !state.compare_exchange_strong(written, PI_GPU_FAILURE_CLAIMED))
+    return;
+  const pi_gpu_failure copy = failure;
+  state.store(PI_GPU_NO_FAILURE);
+  std::string text = std::string("a kernel failed an assertion: ") + copy.message;
+  if (copy.file[0] != 0)
+    text += std::string(" (") + copy.file + ':' + std::to_string(copy.line) + ')';
+  throw pi::error(PI_ERROR_EXECUTION_FAILED, text);
+}
+
+void pi::entry::piQueueCreate(pi_context context, pi_device device, pi_queue_flags flags,
+                              pi_queue* queue) {
+  *queue = new pi_queue_t(context, device, flags);
+}
+
+PI_DEFINE_REFERENCE_COUNTING(Queue, pi_queue)
+
+void pi::entry::piQueueFinish(pi_queue queue) {
+  const std::uint64_t last_launch = queue->launch_count.load(std::memory_order_relaxed);
+  const auto current = queue->device.make_current();
+  driver::synchronize(queue->lane.stream);
+  queue->report_failure(last_launch);
+}
+
+void pi::entry::piextQueueIsIdle(pi_queue queue, pi_bool* idle) {
+  const auto current = queue->device.make_current();
+  *idle = driver::is_done(queue->lane.stream);
+}

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "gpu/context.hpp"
+
+/// One stream. Thread-safe without a lock, since the driver orders the calls on a stream.
+struct pi_queue_t : pi::ref_counted<pi_queue_t> {
+  pi_queue_t(pi_context context, pi_device device, pi_queue_flags flags);
+  ~pi_queue_t();
+
+  /// Throws, once, if a kernel whose number is at most `last_launch` failed an assertion. All those
+  /// kernels are done.
+  void report_failure(std::uint64_t last_launch) const;
+
+  const pi::ref<pi_context_t> context;
+  pi_device_t& device;
+  const bool is_profiled;
+  const pi::gpu::lane lane;
+  /// The number of the latest launch.
+  std::atomic<std::uint64_t> launch_count = 0;
+};

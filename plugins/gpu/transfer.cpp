@@ -1,0 +1,119 @@
+// Copies, fills and hints.
+#include "common/entry_points.hpp"
+#include "gpu/event.hpp"
+#include "gpu/transfer_plan.hpp"
+
+#include <bit>
+#include <cstring>
+
+using namespace pi::gpu;
+
+namespace {
+
+using bytes = std::span<const std::byte>;
+
+/// `pattern` has 8 or 16 bytes.
+void fill_by_kernel(pi_device_t& device, driver::stream stream, void* destination, bytes pattern,
+                    std::size_t size) {
+  constexpr std::uint32_t block = 256;
+  constexpr std::uint32_t words_per_thread = 4;
+  std::uint64_t count = size / 8;
+  std::uint64_t even = 0;
+  std::uint64_t odd = 0;
+  std::memcpy(&even, pattern.data(), 8);
+  std::memcpy(&odd, pattern.last(8).data(), 8);
+  const auto grid = static_cast<std::uint32_t>(std::min<std::uint64_t>(
+      count / block / words_per_thread + 1, device.properties.max_grid_size[0]));
+  std::array<void*, 4> arguments{static_cast<void*>(&destination), &count, &even, &odd};
+  driver::launch(stream, device.fill_kernel(), {grid, 1, 1}, {block, 1, 1}, 0, arguments.data());
+}
+
+/// Sends a short run of the pattern, then copies what is filled onto what follows it.
+void fill_by_doubling(driver::stream stream, std::byte* destination, bytes pattern,
+                      std::size_t size) {
+  constexpr std::size_t seed_size = std::size_t{16} << 10;
+  std::vector<std::byte> seed;
+  while (seed.size() < std::min(size, seed_size))
+    seed.insert(seed.end(), pattern.begin(), pattern.end());
+  driver::copy(stream, destination, seed.data(), seed.size());
+  for (std::size_t filled = seed.size(); filled < size; filled *= 2)
+    driver::copy(stream, destination + filled, destination, std::min(filled, size - filled));
+}
+
+void fill(pi_queue_t& queue, driver::stream stream, void* destination, bytes pattern,
+          std::size_t size) {
+  const std::size_t width = pattern.size();
+  const auto address = reinterpret_cast<std::uintptr_t>(destination);
+  // Only a copy reaches pageable memory.
+  const bool is_usm = queue.context->memory.find(destination).kind != PI_USM_UNKNOWN;
+  if (!is_usm || width > 16 || !std::has_single_bit(width) ||
+      address % std::min<std::size_t>(width, 8) != 0)
+    return fill_by_doubling(stream, static_cast<std::byte*>(destination), pattern, size);
+  if (width >= 8) return fill_by_kernel(queue.device, stream, destination, pattern, size);
+  std::uint32_t value = 0;
+  std::memcpy(&value, pattern.data(), width);
+  driver::fill(stream, destination, value, width, size / width);
+}
+
+/// How much of a range a hint applies to: only shared memory moves, and only where the host may
+/// use it while a kernel runs.
+std::size_t movable_size(const pi_queue_t& queue, const void* pointer, std::size_t size) {
+  const pi_usm_allocation found = queue.context->memory.find(pointer);
+  if (found.kind != PI_USM_SHARED ||
+      !(queue.device.properties.features & PI_FEATURE_USM_ATOMIC_SHARED))
+    return 0;
+  const std::size_t offset = static_cast<const char*>(pointer) - static_cast<char*>(found.base);
+  return std::min(size, found.size - offset);
+}
+
+} // namespace
+
+void pi::entry::piextUSMEnqueueMemcpy(pi_queue queue, void* destination, const void* source,
+                                      size_t size, uint32_t num_waits, const pi_event* waits,
+                                      pi_event* event) {
+  enqueue(queue, {num_waits, waits, event}, [&](driver::stream stream) {
+    if (size != 0) driver::copy(stream, destination, source, size);
+  });
+}
+
+void pi::entry::piextUSMEnqueueMemcpyRect(pi_queue queue, const pi_rect_copy* copy,
+                                          uint32_t num_waits, const pi_event* waits,
+                                          pi_event* event) {
+  enqueue(queue, {num_waits, waits, event}, [&](driver::stream stream) {
+    split_rectangle(*copy, queue->device.properties.max_pitch, [&](const pi_rect_copy& part) {
+      if (part.size[1] == 1)
+        return driver::copy(stream, part.destination, part.source, part.size[0]);
+      driver::copy(stream, part);
+    });
+  });
+}
+
+void pi::entry::piextUSMEnqueueFill(pi_queue queue, void* destination, const void* pattern,
+                                    size_t pattern_size, size_t count, uint32_t num_waits,
+                                    const pi_event* waits, pi_event* event) {
+  std::size_t size = 0;
+  if (pattern_size == 0 || __builtin_mul_overflow(pattern_size, count, &size))
+    throw error(PI_ERROR_INVALID_VALUE, "a fill needs a pattern, and a size that fits in size_t");
+  const bytes period = period_of({static_cast<const std::byte*>(pattern), pattern_size});
+  enqueue(queue, {num_waits, waits, event}, [&](driver::stream stream) {
+    if (size != 0) fill(*queue, stream, destination, period, size);
+  });
+}
+
+void pi::entry::piextUSMEnqueuePrefetch(pi_queue queue, const void* pointer, size_t size,
+                                        uint32_t num_waits, const pi_event* waits,
+                                        pi_event* event) {
+  enqueue(queue, {num_waits, waits, event}, [&](driver::stream stream) {
+    if (const std::size_t movable = movable_size(*queue, pointer, size))
+      driver::prefetch(stream, pointer, movable, queue->device.properties.ordinal);
+  });
+}
+
+void pi::entry::piextUSMEnqueueMemAdvise(pi_queue queue, const void* pointer, size_t size,
+                                         int32_t advice, uint32_t num_waits, const pi_event* waits,
+                                         pi_event* event) {
+  enqueue(queue, {num_waits, waits, event}, [&](driver::stream) {
+    if (const std::size_t movable = movable_size(*queue, pointer, size))
+      driver::advise(pointer, movable, advice, queue->device.properties.ordinal);
+  });
+}
