@@ -47,6 +47,9 @@ struct discovery {
   settings::trace_levels trace;
 };
 
+/// The absolute path of the folder that holds libpisycl.so.
+std::string runtime_folder();
+
 /// The program's plugins, which the first call loads as the settings say. The result is never
 /// destroyed. Throws on a malformed setting, each time that it is called.
 const discovery& discover();

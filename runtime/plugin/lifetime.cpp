@@ -17,18 +17,6 @@ namespace {
 std::atomic<const discovery*> program_plugins;
 std::atomic<void (*)() noexcept> exit_hook;
 
-std::string own_folder() {
-  Dl_info info;
-  link_map* library = nullptr;
-  dladdr1(&exit_hook, &info, reinterpret_cast<void**>(&library), RTLD_DL_LINKMAP);
-  if (*library->l_name == '\0') // The runtime is linked into a program in bin/.
-    return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib";
-  // Unlike the library's name, its origin stays right when the program changes its folder.
-  char origin[PATH_MAX];
-  dlinfo(library, RTLD_DI_ORIGIN, origin);
-  return origin;
-}
-
 void drain() {
   if (const auto hook = exit_hook.load()) hook();
 }
@@ -43,10 +31,22 @@ void drain() {
 
 } // namespace
 
+std::string runtime_folder() {
+  Dl_info info;
+  link_map* library = nullptr;
+  dladdr1(&exit_hook, &info, reinterpret_cast<void**>(&library), RTLD_DL_LINKMAP);
+  if (*library->l_name == '\0') // The runtime is linked into a program in bin/.
+    return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib";
+  // Unlike the library's name, its origin stays right when the program changes its folder.
+  char origin[PATH_MAX];
+  dlinfo(library, RTLD_DI_ORIGIN, origin);
+  return origin;
+}
+
 const discovery& discover() {
   static const discovery* const found = [] {
     const auto* made = new discovery(
-        {own_folder(), settings::extra_plugins(), settings::devices(), settings::trace()});
+        {runtime_folder(), settings::extra_plugins(), settings::devices(), settings::trace()});
     program_plugins = made;
     renew_exit_hook();
     return made;

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace pi::cpu {
+
+/// How much of the machine a process may use.
+struct resource_limits {
+  unsigned cores;
+  std::uint64_t memory;
+};
+
+/// The calling thread's affinity mask and the physical memory, within the process's cgroups.
+resource_limits process_limits();
+
+/// Lowers `limits` to the quotas of cgroup v1 or v2. `membership` is a file like /proc/self/cgroup,
+/// and `mount` a folder like /sys/fs/cgroup.
+resource_limits within_cgroups(resource_limits limits, const std::string& membership,
+                               const std::string& mount);
+
+} // namespace pi::cpu
