@@ -10,13 +10,30 @@
 
 namespace sycl {
 
+namespace detail {
+
+/// Rounds a double to odd, so that rounding the result to half is not a double rounding.
+template <class T>
+constexpr float narrow_to_float(T value) noexcept {
+  const auto nearest = static_cast<float>(value);
+  if constexpr (std::is_floating_point_v<T> && sizeof(T) > sizeof(float)) {
+    if (nearest < value || nearest > value) {
+      const bool is_further_out = value > 0 ? nearest > value : nearest < value;
+      return from_bits<float>((bits_of(nearest) - (is_further_out ? 1 : 0)) | 1U);
+    }
+  }
+  return nearest;
+}
+
+} // namespace detail
+
 /// IEEE binary16. An operation with a half or an integer gives a half, and one with a wider
 /// floating-point number gives that type.
 class half {
 public:
   half() = default;
   template <class T, std::enable_if_t<std::is_arithmetic_v<T> || std::is_enum_v<T>, int> = 0>
-  constexpr half(T value) noexcept : value_(static_cast<_Float16>(to_float(value))) {}
+  constexpr half(T value) noexcept : value_(static_cast<_Float16>(detail::narrow_to_float(value))) {}
 
   constexpr operator float() const noexcept { return static_cast<float>(value_); }
 
@@ -24,19 +41,6 @@ public:
   constexpr half operator-() const noexcept { return -static_cast<float>(value_); }
 
 private:
-  /// Rounds a double to odd, so that rounding the result to half is not a double rounding.
-  template <class T>
-  static constexpr float to_float(T value) noexcept {
-    const auto nearest = static_cast<float>(value);
-    if constexpr (std::is_floating_point_v<T> && sizeof(T) > sizeof(float)) {
-      if (nearest < value || nearest > value) {
-        const bool is_further_out = value > 0 ? nearest > value : nearest < value;
-        return bit_cast<float>((bit_cast<std::uint32_t>(nearest) - (is_further_out ? 1 : 0)) | 1U);
-      }
-    }
-    return nearest;
-  }
-
   _Float16 value_;
 };
 
