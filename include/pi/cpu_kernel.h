@@ -33,7 +33,8 @@ typedef struct pi_cpu_kernel {
    * runs_groups is set, else one. */
   uint64_t private_size;
   uint64_t private_size_per_vector;
-  /* Roughly the instructions that a work-item executes. 0 if that depends on a loop. */
+  /* Roughly the instructions that a work-item executes. 0 if that is large or has no known bound.
+   */
   uint64_t cost;
 } pi_cpu_kernel;
 

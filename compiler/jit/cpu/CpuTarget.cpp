@@ -5,7 +5,6 @@
 
 #include <pi/cpu_kernel.h>
 
-#include <llvm/Analysis/CFG.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
@@ -53,22 +52,13 @@ constexpr StringLiteral VectorizeLoops =
     "function(loop(indvars),loop-vectorize,slp-vectorizer,instcombine<no-verify-fixpoint>,"
     "simplifycfg)";
 
-/// As pi_cpu_kernel::cost.
-uint64_t costOf(const Function& Item) {
-  constexpr uint64_t OfCall = 30;
-  SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> BackEdges;
-  FindFunctionBackedges(Item, BackEdges);
-  if (!BackEdges.empty()) return 0;
-  uint64_t Cost = 0;
-  for (const Instruction& I : instructions(Item))
-    Cost += isa<CallInst>(I) || I.isAtomic() ? OfCall : 1;
-  return Cost;
-}
-
-/// Scalar code is as quick as masks on the end of a row, and quicker to compile. But the scalar and
-/// the vector math library round differently, and no result may depend on a work-item's place.
-bool wantsScalarRemainder(const Function& Item) {
-  return costOf(Item) != 0 && none_of(instructions(Item), [](const Instruction& I) {
+/// A short kernel is as quick in scalars as under masks at the end of a row, and quicker to
+/// compile. But the scalar and the vector math library round differently, and no result may depend
+/// on a work-item's place.
+bool wantsScalarRemainder(Function& Item) {
+  constexpr uint64_t Short = 150;
+  const uint64_t Cost = costOf(Item);
+  return Cost != 0 && Cost <= Short && none_of(instructions(Item), [](const Instruction& I) {
            return isa<CallInst>(I) && isInMathLibrary(cast<CallInst>(I));
          });
 }

@@ -25,6 +25,9 @@ void lowerIds(llvm::Function& Item, const Layout& Items, PrivateMemory& Memory);
 /// Moves the arrays that could not become registers to private memory, with a copy for each lane.
 void spreadPrivateArrays(llvm::Function& Item, const Layout& Items, PrivateMemory& Memory);
 
+/// As pi_cpu_kernel::cost, for a function whose loops are all natural.
+uint64_t costOf(llvm::Function& Item);
+
 enum class Occupancy {
   Full,
   /// Lanes from Layout::firstIdleLane on are idle.
