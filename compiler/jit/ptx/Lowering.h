@@ -3,16 +3,23 @@
 
 #include <pi/jit.h>
 
-namespace llvm {
-class Function;
-class Module;
-} // namespace llvm
+#include <llvm/IR/Function.h>
 
 namespace pisycl::jit::ptx {
 
 /// Replaces the C math library, and the intrinsics that the back end lacks, with libdevice.
 /// `Capability` is as in sm_<Capability>.
 void lowerMath(llvm::Function& Kernel, unsigned Capability);
+
+/// Adds a faster path for local arrays whose rows are as long as the work-group's.
+void specializeTiles(llvm::Function& Kernel, const pi_jit_request& Request);
+
+/// Whether nothing but loads uses the memory.
+bool isOnlyRead(const llvm::Value& Pointer);
+
+/// Moves the fixed allocas to the top, and gives the place after them, where a branch may go. An
+/// alloca below a branch would count as dynamic.
+llvm::BasicBlock::iterator gatherAllocas(llvm::Function& Kernel);
 
 /// As in pi/gpu_kernel.h.
 enum class Form { Narrow, Wide };

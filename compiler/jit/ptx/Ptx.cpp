@@ -35,7 +35,7 @@ std::string compileForm(Function& Kernel, const pi_jit_request& Request, ptx::Fo
   Function& Entry = ptx::lowerLaunch(Kernel, Request, Kind);
   ptx::lowerAtomics(M);
   checkpoint(M, "lowered");
-  runPasses(M, Machine, "default<O3>");
+  runPasses(M, Machine, "function(infer-address-spaces),default<O3>");
   // Without this, each thread copies a closure whose address it needs. With it, none may write.
   if (Argument* Closure = Entry.getArg(0); Closure->onlyReadsMemory())
     Closure->addAttr(Attribute::get(M.getContext(), "nvvm.grid_constant"));
@@ -70,6 +70,7 @@ std::string compileForPtx(const Job& Work) {
   const auto Wide = CloneModule(*Narrow.Module);
   Function& WideEntry = *Wide->getFunction(Narrow.Entry->getName());
 
+  ptx::specializeTiles(*Narrow.Entry, Work.Request);
   std::string Binary = compileForm(*Narrow.Entry, Work.Request, ptx::Form::Narrow, *Machine);
   Binary += '\0';
   return Binary + compileForm(WideEntry, Work.Request, ptx::Form::Wide, *Machine);

@@ -1,0 +1,215 @@
+// The PTX target. NVIDIA's assembler checks each module, and the tests check what is in it.
+#include "../jit/compile.hpp"
+
+#include <support/process.hpp>
+
+#include <gmock/gmock.h>
+
+#include <fstream>
+
+using testing::AllOf;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::Not;
+
+namespace {
+
+constexpr const char* prelude = R"(
+  declare i64 @__pisycl_global_id(i32)
+  declare i64 @__pisycl_local_id(i32)
+  declare ptr @__pisycl_local_memory()
+  declare ptr @__pisycl_group_scratch(i64)
+  declare void @__pisycl_work_group_barrier()
+  declare i32 @__pisycl_shuffle(i32, i32)
+  declare i64 @__pisycl_ballot(i1)
+  declare void @__assert_fail(ptr, ptr, i32, ptr)
+  @text = private constant [2 x i8] c"x\00"
+  define void @k(ptr byval({ptr, [8 x i32]}) align 8 %closure) {
+    %array = load ptr, ptr %closure
+    %i = call i64 @__pisycl_global_id(i32 0)
+    %at = getelementptr i64, ptr %array, i64 %i
+)";
+
+const pi_jit_request for_range{
+    .kernel = "k", .format = PI_BINARY_PTX, .architecture = "sm_90", .options = ""};
+
+pi_jit_request for_groups(std::uint32_t x, std::uint32_t y = 1, std::uint32_t z = 1) {
+  return {nullptr, 0, "k", PI_BINARY_PTX, "sm_90", 1, {x, y, z}, ""};
+}
+
+outcome attempt(const std::string& body, const pi_jit_request& request = for_range,
+                const std::string& declarations = "") {
+  return compile_as(request, {bitcode(declarations + prelude + body + "\nret void }")});
+}
+
+struct forms {
+  std::string narrow, wide;
+};
+
+forms ptx(const std::string& body, const pi_jit_request& request = for_range,
+          const std::string& declarations = "") {
+  const auto [result, bytes] = attempt(body, request, declarations);
+  if (result != PI_SUCCESS) throw std::runtime_error(bytes);
+  const std::size_t gap = bytes.find('\0');
+  forms made{bytes.substr(0, gap), bytes.substr(gap + 1)};
+  const support::temporary_folder folder;
+  const std::string file = folder.path() / "k.ptx";
+  for (const std::string& form : {made.narrow, made.wide}) {
+    std::ofstream(file) << form;
+    const auto assembled = support::run({PISYCL_PTXAS, "-arch=sm_90", file, "-o", file + ".o"});
+    EXPECT_EQ(assembled.status, 0) << assembled.err << form;
+  }
+  return made;
+}
+
+constexpr const char* store_id = "store i64 %i, ptr %at";
+
+TEST(Ptx, OnlyTheWideFormComputesIdsIn64Bits) {
+  const auto [narrow, wide] = ptx(store_id);
+  EXPECT_THAT(narrow, AllOf(HasSubstr("mad.lo.s32"), Not(ContainsRegex("setp.....64"))));
+  EXPECT_THAT(wide, ContainsRegex("setp...\\.u64"));
+}
+
+TEST(Ptx, ClosurePointersAreGlobal) { EXPECT_THAT(ptx(store_id).narrow, HasSubstr("st.global")); }
+
+TEST(Ptx, LaunchBoundsFollowTheRequest) {
+  EXPECT_THAT(ptx(store_id).narrow, HasSubstr(".maxntid 256"));
+  EXPECT_THAT(ptx(store_id, for_groups(0, 0, 0)).narrow, HasSubstr(".maxntid 1024"));
+  EXPECT_THAT(
+      ptx(store_id, for_groups(16, 8)).narrow,
+      AllOf(HasSubstr(".reqntid 16, 8, 1"), Not(HasSubstr("%ntid")), Not(HasSubstr("setp"))));
+}
+
+TEST(Ptx, TheClosureIsCopiedOnlyIfTheKernelWritesIt) {
+  const std::string read = R"(
+    %member = getelementptr {ptr, [8 x i32]}, ptr %closure, i64 0, i32 1, i64 %i
+    %value = load i32, ptr %member
+    store i32 %value, ptr %at)";
+  EXPECT_THAT(ptx(read).narrow, Not(HasSubstr(".local")));
+  EXPECT_THAT(ptx(R"(
+    %j = load i64, ptr %at
+    %changed = getelementptr {ptr, [8 x i32]}, ptr %closure, i64 0, i32 1, i64 %j
+    store i32 1, ptr %changed)" +
+                  read)
+                  .narrow,
+              HasSubstr("st.local"));
+}
+
+TEST(Ptx, GroupsUseSharedMemoryAndWarpInstructions) {
+  EXPECT_THAT(ptx(R"(
+    %local = call ptr @__pisycl_local_memory()
+    %small = call ptr @__pisycl_group_scratch(i64 8)
+    %large = call ptr @__pisycl_group_scratch(i64 96)
+    store volatile i64 %i, ptr %small
+    call void @__pisycl_work_group_barrier()
+    %x = load i32, ptr %local
+    %y = call i32 @__pisycl_shuffle(i32 %x, i32 3)
+    %odd = trunc i32 %y to i1
+    %votes = call i64 @__pisycl_ballot(i1 %odd)
+    store volatile i64 %votes, ptr %large)",
+                  for_groups(64))
+                  .narrow,
+              AllOf(HasSubstr(".extern .shared .align 128"), HasSubstr("scratch[96]"),
+                    HasSubstr("ld.shared"), HasSubstr("bar.sync"), HasSubstr("shfl.sync.idx"),
+                    HasSubstr("vote.sync.ballot")));
+}
+
+TEST(Ptx, ATileAsWideAsItsGroupIsReadInVectors) {
+  const std::string sum_of_pair = R"(
+    %member = getelementptr i8, ptr %closure, i64 8
+    %length = load i32, ptr %member
+    %wide = zext i32 %length to i64
+    %y = call i64 @__pisycl_local_id(i32 1)
+    %row = mul i64 %y, %wide
+    %local = call ptr @__pisycl_local_memory()
+    %first = getelementptr inbounds float, ptr %local, i64 %row
+    %second = getelementptr inbounds float, ptr %first, i64 1
+    %a = load float, ptr %first
+    %b = load float, ptr %second
+    %sum = fadd float %a, %b
+    store float %sum, ptr %at
+    call void @__pisycl_work_group_barrier())";
+  EXPECT_THAT(ptx(sum_of_pair, for_groups(16, 16)).narrow,
+              AllOf(HasSubstr("ld.shared.v2"), HasSubstr("ld.shared.b32")));
+}
+
+std::string update(const std::string& words) { return ptx("%old = atomicrmw " + words).narrow; }
+
+TEST(Ptx, AtomicsKeepTheirOrder) {
+  EXPECT_THAT(update("add ptr %at, i32 1 syncscope(\"device\") monotonic"),
+              Not(HasSubstr("fence")));
+  EXPECT_THAT(update("add ptr %at, i32 1 syncscope(\"workgroup\") acq_rel"),
+              ContainsRegex("fence.acq_rel.cta;.*atom.*fence.acq_rel.cta"));
+  EXPECT_THAT(update("or ptr %at, i64 1 syncscope(\"device\") seq_cst"),
+              ContainsRegex("fence.sc.gpu;.*atom"));
+}
+
+TEST(Ptx, AtomicsKeepTheirScope) {
+  EXPECT_THAT(update("sub ptr %at, i32 1 monotonic"), HasSubstr("atom.relaxed.sys.add.u32"));
+  EXPECT_THAT(update("fsub ptr %at, double 1.0 monotonic"), HasSubstr("atom.relaxed.sys.add.f64"));
+  EXPECT_THAT(update("fadd ptr %at, float 1.0 monotonic"), HasSubstr("atom.relaxed.sys.add.f32"));
+  EXPECT_THAT(update("xchg ptr %at, ptr %array monotonic"), HasSubstr("atom.relaxed.sys.exch.b64"));
+  EXPECT_THAT(update("fmax ptr %at, float 1.0 monotonic"), ContainsRegex("atom.relaxed.sys.*cas"));
+  EXPECT_THAT(
+      ptx("store atomic i32 1, ptr %at syncscope(\"singlethread\") release, align 4").narrow,
+      HasSubstr("st.release.cta"));
+}
+
+TEST(Ptx, MathIntrinsicsThatTheBackEndLacksComeFromLibdevice) {
+  std::string body = R"(
+    %h = load half, ptr %at
+    %f = load float, ptr %at
+    %d = load double, ptr %at
+    %v = load <2 x float>, ptr %at
+    %n = load i32, ptr %at
+    %rest = frem float %f, 3.0
+    store volatile float %rest, ptr %at)";
+  int number = 0;
+  for (const std::string call :
+       {"half @llvm.exp(half %h)", "<2 x float> @llvm.log(<2 x float> %v)",
+        "double @llvm.pow(double %d, double %d)", "float @llvm.powi(float %f, i32 %n)",
+        "double @llvm.ldexp(double %d, i32 %n)", "i64 @llvm.lround(float %f)",
+        "{float,i32} @llvm.frexp(float %f)", "{double,double} @llvm.modf(double %d)",
+        "{float,float} @llvm.sincos(float %f)"}) {
+    const std::string name = "%r" + std::to_string(number++);
+    body += "\n" + name + " = call " + call + "\nstore volatile " + call.substr(0, call.find('@')) +
+            name + ", ptr %at";
+  }
+  EXPECT_THAT(ptx(body).narrow,
+              AllOf(Not(HasSubstr(".extern .func")), Not(HasSubstr("sin.approx"))));
+}
+
+TEST(Ptx, MathIsPreciseUnlessTheUserAsks) {
+  const std::string body = R"(
+    %x = load float, ptr %at
+    %root = call float @sqrtf(float %x)
+    %y = call float @sinf(float %root)
+    store float %y, ptr %at)";
+  const std::string declarations = "declare float @sqrtf(float) declare float @sinf(float)";
+  EXPECT_THAT(ptx(body, for_range, declarations).narrow,
+              AllOf(HasSubstr("sqrt.rn.f32"), Not(HasSubstr("sin.approx"))));
+  pi_jit_request fast = for_range;
+  fast.options = "-ffast-math";
+  EXPECT_THAT(ptx(body, fast, declarations).narrow, HasSubstr("sin.approx"));
+}
+
+TEST(Ptx, AnUnknownMathFunctionIsNamed) {
+  EXPECT_TRUE(fails(attempt("%y = call float @zetaf(float 2.0) store float %y, ptr %at", for_range,
+                            "declare float @zetaf(float)"),
+                    "'zetaf'"));
+}
+
+TEST(Ptx, AFailedAssertionEndsTheThreadAndNotTheContext) {
+  EXPECT_THAT(ptx("call void @__assert_fail(ptr @text, ptr @text, i32 7, ptr @text)").narrow,
+              AllOf(HasSubstr("exit;"), Not(HasSubstr("trap;")), Not(HasSubstr("__assertfail"))));
+}
+
+TEST(Ptx, LaterDevicesGetTheLatestKnownTargetAndEarlierOnesAnError) {
+  pi_jit_request request = for_range;
+  request.architecture = "sm_120";
+  EXPECT_THAT(ptx(store_id, request).narrow, HasSubstr(".target sm_90"));
+  request.architecture = "sm_61";
+  EXPECT_TRUE(fails(attempt(store_id, request), "sm_70 or later"));
+}
+
+} // namespace
