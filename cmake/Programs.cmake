@@ -17,17 +17,5 @@ function(pisycl_add_program name)
   set_property(SOURCE ${arg_SOURCES} APPEND PROPERTY OBJECT_DEPENDS
     ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libpisycl-clang.so
     ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/sycl-compile.cfg)
-  add_dependencies(${name} sycl++ pisycl-loaded)
-endfunction()
-
-# What the runtime loads, and the tool that lists it. Some exist only where their SDK does.
-add_custom_target(pisycl-loaded)
-foreach(target pisycl-jit pi_native_cpu pi_cuda sycl-ls)
-  cmake_language(EVAL CODE "
-    cmake_language(DEFER DIRECTORY [[${PROJECT_SOURCE_DIR}]] CALL _pisycl_load ${target})")
-endforeach()
-function(_pisycl_load target)
-  if(TARGET ${target})
-    add_dependencies(pisycl-loaded ${target})
-  endif()
+  add_dependencies(${name} pisycl-toolchain)
 endfunction()

@@ -8,11 +8,10 @@ target_link_libraries(sycl++ PRIVATE $<TARGET_FILE:LLVMSupport> $<TARGET_FILE:LL
 target_link_options(sycl++ PRIVATE LINKER:--gc-sections)
 add_dependencies(sycl++ pisycl-clang)
 
-# The build tree has the layout of an installation.
 foreach(file sycl-compile.cfg sycl-link.cfg)
   configure_file(${file} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${file} COPYONLY)
+  install(FILES ${file} DESTINATION lib)
 endforeach()
-file(RELATIVE_PATH headers ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/include)
-file(CREATE_LINK ${headers} ${PROJECT_BINARY_DIR}/include SYMBOLIC)
 
+include(${PROJECT_SOURCE_DIR}/cmake/Package.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/Programs.cmake)

@@ -17,9 +17,18 @@ bool is_any_of(std::string_view argument, names options) {
 
 /// The next argument is this one's value, and might look like an option of ours.
 bool passes_next(std::string_view argument) {
-  const names options = {"-o", "-MF",     "-MT",      "-MQ",         "-mllvm",
-                         "-I", "-Xclang", "-Xlinker", "-Xassembler", "-Xpreprocessor"};
+  const names options = {"-o",       "-MF",     "-MT",      "-MQ",         "-mllvm",
+                         "-I",       "-Xclang", "-Xlinker", "-Xassembler", "-Xpreprocessor",
+                         "-include", "-imacros"};
   return std::ranges::count(options, argument) != 0;
+}
+
+/// Clang would take the runtime for an input to link, beside the header to precompile.
+bool names_header(std::string_view argument) {
+  const names endings = {".h", ".hh", ".hpp", ".hxx"};
+  return argument == "c++-header" || argument == "-xc++-header" ||
+         (!argument.starts_with('-') &&
+          std::ranges::any_of(endings, [&](auto ending) { return argument.ends_with(ending); }));
 }
 
 /// DPC++ options that ask for other outputs, or for another compiler.
@@ -57,7 +66,7 @@ clang_arguments translate(const std::vector<std::string>& arguments) {
                                 "': kernels cannot be compiled from preprocessed source");
     } else if (!is_ignored(argument)) {
       result.arguments.push_back(argument);
-      if (argument == "-r") result.links_runtime = false;
+      if (argument == "-r" || names_header(argument)) result.links_runtime = false;
       if (passes_next(argument) && next != arguments.end()) result.arguments.push_back(*next++);
     }
   }

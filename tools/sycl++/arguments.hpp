@@ -8,7 +8,7 @@ namespace pisycl {
 struct clang_arguments {
   std::vector<std::string> arguments;
   std::vector<std::string> warnings;
-  bool links_runtime = true; ///< False for a partial link, which takes no shared library.
+  bool links_runtime = true; ///< False for a partial link or a precompiled header.
 };
 
 /// Turns the arguments of sycl++, with response files expanded, into those of clang++. Throws
