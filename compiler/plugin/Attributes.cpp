@@ -4,8 +4,12 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
+#include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/AST/TypeLoc.h>
+#include <clang/Sema/EnterExpressionEvaluationContext.h>
 #include <clang/Sema/ParsedAttr.h>
+#include <clang/Sema/Sema.h>
+#include <clang/Sema/Template.h>
 #include <pi/image.h>
 
 using namespace clang;
@@ -27,10 +31,127 @@ struct ExternalAttribute : ParsedAttrInfo {
   }
 };
 
+/// The attributes that give a size. A macro in kernel_entry.hpp adds the attribute's name as a
+/// first argument. Clang then keeps one on a function's type as an AnnotateTypeAttr, and we keep
+/// one on a declaration as an AnnotateAttr.
+struct SizeAttribute : ParsedAttrInfo {
+  SizeAttribute() {
+    // The parser asks for the bare name before it reads the arguments.
+    static constexpr Spelling Names[] = {{ParsedAttr::AS_CXX11, "sycl::reqd_work_group_size"},
+                                         {ParsedAttr::AS_CXX11, "reqd_work_group_size"},
+                                         {ParsedAttr::AS_CXX11, "sycl::work_group_size_hint"},
+                                         {ParsedAttr::AS_CXX11, "work_group_size_hint"},
+                                         {ParsedAttr::AS_CXX11, "sycl::reqd_sub_group_size"},
+                                         {ParsedAttr::AS_CXX11, "intel::reqd_sub_group_size"},
+                                         {ParsedAttr::AS_CXX11, "reqd_sub_group_size"}};
+    Spellings = Names;
+    AttrKind = ParsedAttr::AT_AnnotateType;
+    NumArgs = 2;
+    OptArgs = 2;
+  }
+
+  AttrHandling handleDeclAttribute(Sema& S, Decl* D, const ParsedAttr& Parsed) const override {
+    SmallVector<Expr*> Sizes;
+    for (unsigned Index = 1; Index < Parsed.getNumArgs(); ++Index)
+      Sizes.push_back(Parsed.getArgAsExpr(Index));
+    Attr* Annotation = S.CreateAnnotationAttr(Parsed, Parsed.getAttrName()->getName(), Sizes);
+    if (Annotation && S.getLangOpts().SYCLIsDevice) D->addAttr(Annotation);
+    return AttributeApplied;
+  }
+};
+
 const ParsedAttrInfoRegistry::Add<ExternalAttribute> External("pisycl-external", "");
+const ParsedAttrInfoRegistry::Add<SizeAttribute> Size("pisycl-size", "");
+
+/// Tells a scope which local declarations of an instantiated function stand for those that an
+/// expression in its template names. A declaration and its instantiation have one location.
+class LocalNames : public DynamicRecursiveASTVisitor {
+public:
+  LocalNames(LocalInstantiationScope& Scope, const FunctionDecl& Function)
+      : Scope(Scope), Function(Function) {}
+
+  bool VisitDeclRefExpr(DeclRefExpr* Use) override { return add(*Use->getDecl()); }
+  bool VisitTypedefType(TypedefType* Use) override { return add(*Use->getDecl()); }
+  bool VisitTagType(TagType* Use) override { return add(*Use->getDecl()); }
+
+private:
+  bool add(const Decl& Pattern) {
+    if (!Pattern.getDeclContext()->isFunctionOrMethod() || Pattern.isTemplateParameter() ||
+        !Known.insert(&Pattern).second)
+      return true;
+    for (const DeclContext* Outer = &Function; Outer; Outer = Outer->getParent())
+      for (Decl* Local : Outer->decls())
+        if (Local->getLocation() == Pattern.getLocation() &&
+            Local->getKind() == Pattern.getKind()) {
+          Scope.InstantiatedLocal(&Pattern, Local);
+          return true;
+        }
+    return false;
+  }
+
+  LocalInstantiationScope& Scope;
+  const FunctionDecl& Function;
+  llvm::SmallPtrSet<const Decl*, 4> Known;
+};
+
+/// Clang does not instantiate the arguments of an annotation on a type. Null on failure.
+Expr* instantiate(Sema& S, Expr* Argument, const FunctionDecl& Function) {
+  if (!Argument->isInstantiationDependent()) return Argument;
+  auto* Instance = const_cast<FunctionDecl*>(&Function);
+  const Sema::InstantiatingTemplate Instantiating(S, Argument->getExprLoc(), Instance);
+  const Sema::ContextRAII InFunction(S, Instance);
+  const EnterExpressionEvaluationContext CapturesNothing(
+      S, Sema::ExpressionEvaluationContext::Unevaluated);
+  LocalInstantiationScope Scope(S);
+  if (!LocalNames(Scope, Function).TraverseStmt(Argument)) return nullptr;
+  const MultiLevelTemplateArgumentList Arguments = S.getTemplateInstantiationArgs(
+      Instance, /*DC=*/nullptr, /*Final=*/false, std::nullopt, /*RelativeToPrimary=*/true);
+  return S.SubstExpr(Argument, Arguments).get();
+}
+
+template <class Annotation>
+void addProperty(Sema& S, const FunctionDecl& Function, const Annotation& Attribute,
+                 std::vector<ImageProperty>& Properties) {
+  const StringRef Name = Attribute.getAnnotation();
+  const bool IsScalar = Name == PI_PROPERTY_REQD_SUB_GROUP_SIZE;
+  if (!IsScalar && Name != PI_PROPERTY_REQD_WORK_GROUP_SIZE &&
+      Name != PI_PROPERTY_WORK_GROUP_SIZE_HINT)
+    return;
+
+  SmallVector<uint64_t> Sizes;
+  for (Expr* Argument : Attribute.args()) {
+    const Expr* Instance = instantiate(S, Argument, Function);
+    Expr::EvalResult Size;
+    if (Instance && !Instance->isValueDependent() && Instance->EvaluateAsInt(Size, S.Context) &&
+        Size.Val.getInt().isStrictlyPositive())
+      Sizes.push_back(Size.Val.getInt().getLimitedValue());
+  }
+  if (Sizes.size() != Attribute.args_size() || Sizes.empty() || Sizes.size() > (IsScalar ? 1 : 3)) {
+    reportError(S.Diags, Attribute.getLocation(),
+                "'%0' takes %select{one to three positive integer constants|a positive integer "
+                "constant}1")
+        << Name << IsScalar;
+    return;
+  }
+  Properties.push_back({Name.str(), IsScalar ? PI_PROPERTY_INTEGER : PI_PROPERTY_BYTES,
+                        asBytes(ArrayRef(Sizes)).str()});
+}
 
 } // namespace
 
-std::vector<ImageProperty> attributeProperties(const FunctionDecl&) { return {}; }
+std::vector<ImageProperty> attributeProperties(Sema& S, const FunctionDecl& Function) {
+  std::vector<ImageProperty> Properties;
+  for (const auto* Attribute : Function.specific_attrs<AnnotateAttr>())
+    addProperty(S, Function, *Attribute, Properties);
+  for (const FunctionDecl* Declaration : Function.redecls()) {
+    const TypeSourceInfo* Written = Declaration->getTypeSourceInfo();
+    if (!Written) continue;
+    for (auto Type = Written->getTypeLoc().getAs<AttributedTypeLoc>(); Type;
+         Type = Type.getModifiedLoc().getAs<AttributedTypeLoc>())
+      if (const auto* Attribute = Type.getAttrAs<AnnotateTypeAttr>())
+        addProperty(S, Function, *Attribute, Properties);
+  }
+  return Properties;
+}
 
 } // namespace pisycl

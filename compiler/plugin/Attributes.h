@@ -5,11 +5,12 @@
 
 namespace clang {
 class FunctionDecl;
-}
+class Sema;
+} // namespace clang
 
 namespace pisycl {
 
 /// The properties that the attributes of a kernel's function stand for. Reports bad arguments.
-std::vector<ImageProperty> attributeProperties(const clang::FunctionDecl& Function);
+std::vector<ImageProperty> attributeProperties(clang::Sema& S, const clang::FunctionDecl& Function);
 
 } // namespace pisycl

@@ -28,8 +28,9 @@ namespace {
 /// Runs after Clang's code generator, and turns its module into the image.
 class ImageBuilder : public ASTConsumer {
 public:
-  ImageBuilder(CodeGenerator& Generator, bool KeepsLines, DeviceOutput& Output)
-      : Generator(Generator), KeepsLines(KeepsLines), Output(Output) {}
+  ImageBuilder(CompilerInstance& Device, CodeGenerator& Generator, bool KeepsLines,
+               DeviceOutput& Output)
+      : Device(Device), Generator(Generator), KeepsLines(KeepsLines), Output(Output) {}
 
   void HandleTranslationUnit(ASTContext& Context) override {
     if (Context.getDiagnostics().hasErrorOccurred()) return;
@@ -63,7 +64,7 @@ private:
     std::vector<ImageProperty> Properties;
     llvm::SmallPtrSet<const llvm::Function*, 32> Seen;
     if (const CXXMethodDecl* Function = findUserFunction(*Entry, Seen)) {
-      Properties = attributeProperties(*Function);
+      Properties = attributeProperties(Device.getSema(), *Function);
       addDescription(K, *Function, Properties);
     }
     // C++ allows more in a name than PTX does.
@@ -118,6 +119,7 @@ private:
          (llvm::sys::path::filename(Where.getFilename()) + ":" + Twine(Where.getLine())).str()});
   }
 
+  CompilerInstance& Device;
   CodeGenerator& Generator;
   bool KeepsLines;
   DeviceOutput& Output;
@@ -146,7 +148,7 @@ private:
     std::unique_ptr<CodeGenerator> Generator = CreateLLVMCodeGen(Device, File, Context);
     const bool KeepsLines =
         Host.getCodeGenOpts().getDebugInfo() >= llvm::codegenoptions::DebugLineTablesOnly;
-    auto Builder = std::make_unique<ImageBuilder>(*Generator, KeepsLines, Output);
+    auto Builder = std::make_unique<ImageBuilder>(Device, *Generator, KeepsLines, Output);
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
     Consumers.push_back(std::move(Generator));
     Consumers.push_back(std::move(Builder));

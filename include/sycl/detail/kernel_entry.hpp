@@ -2,9 +2,19 @@
 // (compiler/plugin) knows `record_of`, `unnamed_kernel` and `__pisycl_image` by name.
 #pragma once
 
+#ifdef __SYCL_DEVICE_ONLY__
+#include <sycl/detail/device_libc.hpp>
+#endif
+
 struct pi_image;
 
 #ifdef __PISYCL__
+// Clang lets a plugin's attribute follow a parameter list only as an annotation, whose first
+// argument is a string.
+#define reqd_work_group_size(...) reqd_work_group_size("reqd_work_group_size", __VA_ARGS__)
+#define work_group_size_hint(...) work_group_size_hint("work_group_size_hint", __VA_ARGS__)
+#define reqd_sub_group_size(...) reqd_sub_group_size("reqd_sub_group_size", __VA_ARGS__)
+
 /// This translation unit's device image. The plugin defines it, with internal linkage.
 extern "C" [[gnu::visibility("hidden")]] const pi_image __pisycl_image;
 
