@@ -67,12 +67,7 @@ jit_result jit_compile(const pi_jit_request& request) {
   return result;
 }
 
-std::string jit_path() {
-  Dl_info self;
-  dladdr(reinterpret_cast<void*>(&jit_path), &self);
-  const std::string path = self.dli_fname;
-  return path.substr(0, path.rfind(0x2f)) + "/libpisycl-jit.so";
-}
+std::string jit_path() { return runtime_folder() + "/libpisycl-jit.so"; }
 
 std::string stamp_of(const std::string& path) {
   struct stat status{};
