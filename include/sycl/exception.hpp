@@ -64,16 +64,16 @@ public:
   exception(context ctx, int value, const std::error_category& category, const char* what);
   exception(context ctx, int value, const std::error_category& category);
 
-  const std::error_code& code() const noexcept { return m_code; }
-  const std::error_category& category() const noexcept { return m_code.category(); }
+  const std::error_code& code() const noexcept { return code_; }
+  const std::error_category& category() const noexcept { return code_.category(); }
   const char* what() const noexcept override;
-  bool has_context() const noexcept { return static_cast<bool>(m_context); }
+  bool has_context() const noexcept { return static_cast<bool>(context_); }
   context get_context() const;
 
 private:
-  std::error_code m_code;
-  std::runtime_error m_message; // A string whose copy cannot throw.
-  detail::ref<detail::context_impl> m_context;
+  std::error_code code_;
+  std::runtime_error message_; // A string whose copy cannot throw.
+  detail::ref<detail::context_impl> context_;
 };
 
 class exception_list {
@@ -86,14 +86,14 @@ public:
   using const_iterator = iterator;
 
   exception_list() = default;
-  explicit exception_list(std::vector<value_type> errors) : m_errors(std::move(errors)) {}
+  explicit exception_list(std::vector<value_type> errors) : errors_(std::move(errors)) {}
 
-  size_type size() const { return m_errors.size(); }
-  iterator begin() const { return m_errors.begin(); }
-  iterator end() const { return m_errors.end(); }
+  size_type size() const { return errors_.size(); }
+  iterator begin() const { return errors_.begin(); }
+  iterator end() const { return errors_.end(); }
 
 private:
-  std::vector<value_type> m_errors;
+  std::vector<value_type> errors_;
 };
 
 using async_handler = std::function<void(exception_list)>;

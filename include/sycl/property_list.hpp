@@ -49,25 +49,25 @@ inline constexpr bool is_property_of_v = is_property_of<Property, SyclObject>::v
 class property_list {
 public:
   template <class... Properties, std::enable_if_t<(is_property_v<Properties> && ...), int> = 0>
-  property_list(Properties... properties) : m_present((Properties::bit | ... | 0U)) {
-    (properties.store(m_values), ...);
+  property_list(Properties... properties) : present_((Properties::bit | ... | 0U)) {
+    (properties.store(values_), ...);
   }
 
   template <class Property>
   bool has_property() const noexcept {
-    return (m_present & Property::bit) != 0;
+    return (present_ & Property::bit) != 0;
   }
 
   template <class Property>
   Property get_property() const {
     if (!has_property<Property>())
       detail::throw_error(errc::invalid, "the object was not constructed with this property");
-    return Property::load(m_values);
+    return Property::load(values_);
   }
 
 private:
-  unsigned m_present;
-  detail::property_values m_values;
+  unsigned present_;
+  detail::property_values values_;
 };
 
 } // namespace sycl

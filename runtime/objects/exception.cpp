@@ -39,9 +39,9 @@ const std::error_category& sycl_category() noexcept {
 }
 
 exception::exception(std::error_code code, const std::string& what)
-    : m_code(code), m_message(what) {}
+    : code_(code), message_(what) {}
 exception::exception(std::error_code code, const char* what)
-    : m_code(code), m_message(what != nullptr ? what : "") {}
+    : code_(code), message_(what != nullptr ? what : "") {}
 exception::exception(std::error_code code) : exception(code, code.message()) {}
 exception::exception(int value, const std::error_category& category, const std::string& what)
     : exception({value, category}, what) {}
@@ -50,7 +50,7 @@ exception::exception(int value, const std::error_category& category, const char*
 exception::exception(int value, const std::error_category& category)
     : exception(std::error_code(value, category)) {}
 
-const char* exception::what() const noexcept { return m_message.what(); }
+const char* exception::what() const noexcept { return message_.what(); }
 
 void detail::throw_error(errc code, const char* what) { throw exception(code, what); }
 

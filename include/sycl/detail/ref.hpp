@@ -12,21 +12,19 @@ public:
   counted(const counted&) = delete;
   counted& operator=(const counted&) = delete;
 
-  void retain() noexcept { __atomic_fetch_add(&m_owners, 1, __ATOMIC_RELAXED); }
+  void retain() noexcept { __atomic_fetch_add(&owners_, 1, __ATOMIC_RELAXED); }
   void release() noexcept {
-    if (__atomic_sub_fetch(&m_owners, 1, __ATOMIC_ACQ_REL) == 0) destroy();
+    if (__atomic_sub_fetch(&owners_, 1, __ATOMIC_ACQ_REL) == 0) delete this;
   }
-  /// If true, the caller's reference is the only one, and all that former owners did is visible.
-  bool has_one_owner() const noexcept { return __atomic_load_n(&m_owners, __ATOMIC_ACQUIRE) == 1; }
+  /// All that former owners did is visible after the call.
+  std::size_t owners() const noexcept { return __atomic_load_n(&owners_, __ATOMIC_ACQUIRE); }
 
 protected:
   counted() = default;
   virtual ~counted() = default;
-  /// Runs when the last owner has gone.
-  virtual void destroy() noexcept { delete this; }
 
 private:
-  std::size_t m_owners = 0;
+  std::size_t owners_ = 0;
 };
 
 /// An owning pointer to a T that derives from `counted`. Only dereferencing needs T's definition.
@@ -34,29 +32,30 @@ template <class T>
 class ref {
 public:
   ref() = default;
-  ref(T* object) noexcept : m_object(object) { retain(); }
-  ref(const ref& other) noexcept : m_object(other.m_object) { retain(); }
-  ref(ref&& other) noexcept : m_object(std::exchange(other.m_object, nullptr)) {}
+  ref(T* object) noexcept : object_(object) { retain(); }
+  ref(const ref& other) noexcept : object_(other.object_) { retain(); }
+  ref(ref&& other) noexcept : object_(std::exchange(other.object_, nullptr)) {}
   ref& operator=(ref other) noexcept {
-    std::swap(m_object, other.m_object);
+    std::swap(object_, other.object_);
     return *this;
   }
   ~ref() {
-    if (m_object != nullptr) m_object->release();
+    if (object_ != nullptr) object_->release();
   }
 
-  T* get() const noexcept { return static_cast<T*>(m_object); }
+  T* get() const noexcept { return static_cast<T*>(object_); }
   T* operator->() const noexcept { return get(); }
   T& operator*() const noexcept { return *get(); }
-  explicit operator bool() const noexcept { return m_object != nullptr; }
-  const void* identity() const noexcept { return m_object; }
+  explicit operator bool() const noexcept { return object_ != nullptr; }
+  counted* base() const noexcept { return object_; }
+  friend bool operator==(const ref& a, const ref& b) noexcept { return a.object_ == b.object_; }
 
 private:
   void retain() const noexcept {
-    if (m_object != nullptr) m_object->retain();
+    if (object_ != nullptr) object_->retain();
   }
 
-  counted* m_object = nullptr;
+  counted* object_ = nullptr;
 };
 
 } // namespace sycl::detail

@@ -1,0 +1,192 @@
+#pragma once
+
+#include <sycl/accessor.hpp>
+#include <sycl/detail/invoke.hpp>
+#include <sycl/detail/launcher.hpp>
+#include <sycl/event.hpp>
+#include <sycl/interop_handle.hpp>
+
+#include <memory>
+
+namespace sycl {
+namespace detail {
+
+struct host_callable : counted {
+  virtual void run(const interop_handle& interop) = 0;
+};
+
+template <class Callable>
+struct host_callable_of final : host_callable {
+  static constexpr bool takes_interop = std::is_invocable_v<Callable&, interop_handle>;
+
+  explicit host_callable_of(Callable function) : callable(std::move(function)) {}
+  void run([[maybe_unused]] const interop_handle& interop) override {
+    if constexpr (takes_interop) {
+      callable(interop_handle(interop));
+    } else {
+      callable();
+    }
+  }
+
+  Callable callable;
+};
+
+/// Keeps a value alive behind a type that the runtime knows.
+template <class T>
+struct kept final : counted {
+  explicit kept(T held) : value(std::move(held)) {}
+  T value;
+};
+
+} // namespace detail
+
+/// Collects one command and its requirements. Nothing is submitted before the command group's
+/// function returns.
+class PISYCL_EXPORT handler {
+  template <class T, int D, access_mode M, target Where>
+  using access_to = const detail::buffer_access<T, D, M, Where>&;
+  using unnamed = detail::unnamed_kernel;
+
+public:
+  handler(const handler&) = delete;
+  handler& operator=(const handler&) = delete;
+
+  template <class T, int D, access_mode M, target Where>
+  void require(access_to<T, D, M, Where> acc) {
+    require_slot(slot_of(acc));
+  }
+  void depends_on(const event& dependency);
+  void depends_on(const std::vector<event>& dependencies);
+
+  template <class KernelName = unnamed, class Kernel>
+  void single_task(const Kernel& kernel) {
+    detail::launcher launcher(group_, false);
+    detail::invoke_single_task<KernelName>(launcher, kernel);
+  }
+
+  // A range has one overload a dimension, so that a number or a braced list converts to it.
+  template <class KernelName = unnamed, class... Rest>
+  void parallel_for(range<1> size, const Rest&... rest) {
+    launch_over<KernelName>(false, size, rest...);
+  }
+  template <class KernelName = unnamed, class... Rest>
+  void parallel_for(range<2> size, const Rest&... rest) {
+    launch_over<KernelName>(false, size, rest...);
+  }
+  template <class KernelName = unnamed, class... Rest>
+  void parallel_for(range<3> size, const Rest&... rest) {
+    launch_over<KernelName>(false, size, rest...);
+  }
+  template <class KernelName = unnamed, int Dimensions, class... Rest>
+  void parallel_for(nd_range<Dimensions> space, const Rest&... rest) {
+    launch_over<KernelName>(true, space, rest...);
+  }
+
+  template <class KernelName = unnamed, class Kernel, int Dimensions>
+  void parallel_for_work_group(range<Dimensions> groups, const Kernel& kernel) {
+    detail::launcher launcher(group_, true);
+    detail::invoke_work_groups<KernelName>(launcher, groups, kernel);
+  }
+  template <class KernelName = unnamed, class Kernel, int Dimensions>
+  void parallel_for_work_group(range<Dimensions> groups, range<Dimensions> group_size,
+                               const Kernel& kernel) {
+    detail::launcher launcher(group_, true);
+    detail::invoke_work_groups<KernelName>(launcher, groups, group_size, kernel);
+  }
+
+  template <class Callable>
+  void host_task(Callable&& callable) {
+    using task = detail::host_callable_of<std::decay_t<Callable>>;
+    set_host_task(new task(std::forward<Callable>(callable)), task::takes_interop);
+  }
+
+  void memcpy(void* destination, const void* source, std::size_t bytes) {
+    copy_elements(source, destination, 1, bytes);
+  }
+  template <class T>
+  void copy(const T* source, T* destination, std::size_t count) {
+    copy_elements(source, destination, sizeof(T), count);
+  }
+  void memset(void* destination, int value, std::size_t bytes);
+  template <class T>
+  void fill(void* destination, const T& pattern, std::size_t count) {
+    fill_elements(destination, &pattern, sizeof(T), count);
+  }
+  void prefetch(const void* memory, std::size_t bytes);
+  void mem_advise(const void* memory, std::size_t bytes, int advice);
+
+  template <class T, int D, access_mode M, target Where, class U>
+  void copy(access_to<T, D, M, Where> source, U* destination) {
+    static_assert(!std::is_const_v<U>, "the destination of a copy must be writable");
+    copy_between({&readable(source)}, {nullptr, destination});
+  }
+  template <class U, class T, int D, access_mode M, target Where>
+  void copy(const U* source, access_to<T, D, M, Where> destination) {
+    copy_between({nullptr, source}, {&writable(destination)});
+  }
+  template <class T, int D, access_mode M, target Where, class U>
+  void copy(access_to<T, D, M, Where> source, std::shared_ptr<U> destination) {
+    copy(source, destination.get());
+    keep_alive(new detail::kept<std::shared_ptr<U>>(std::move(destination)));
+  }
+  template <class U, class T, int D, access_mode M, target Where>
+  void copy(std::shared_ptr<U> source, access_to<T, D, M, Where> destination) {
+    copy(source.get(), destination);
+    keep_alive(new detail::kept<std::shared_ptr<U>>(std::move(source)));
+  }
+  template <class T, int D, access_mode M, target Where, class T2, int D2, access_mode M2,
+            target Where2>
+  void copy(access_to<T, D, M, Where> source, access_to<T2, D2, M2, Where2> destination) {
+    copy_between({&readable(source)}, {&writable(destination)});
+  }
+  template <class T, int D, access_mode M, target Where>
+  void fill(access_to<T, D, M, Where> destination, const std::remove_const_t<T>& value) {
+    fill_slot(writable(destination), &value);
+  }
+  template <class T, int D, access_mode M, target Where>
+  void update_host(access_to<T, D, M, Where> acc) {
+    update_slot(slot_of(acc));
+  }
+
+  friend detail::command_group& group_of(handler& cgh) noexcept { return cgh.group_; }
+
+private:
+  friend class detail::command_group;
+  explicit handler(detail::command_group& group) noexcept : group_(group) {}
+
+  /// One side of a copy: an accessor, or else packed memory.
+  struct copy_side {
+    const detail::buffer_slot* slot = nullptr;
+    const void* memory = nullptr;
+  };
+
+  template <class Name, class Space, class... Rest>
+  void launch_over(bool has_groups, const Space& space, const Rest&... rest) {
+    detail::launcher launcher(group_, has_groups);
+    detail::invoke_parallel_for<Name>(launcher, space, rest...);
+  }
+  template <class T, int D, access_mode M, target Where>
+  static const detail::buffer_slot& readable(access_to<T, D, M, Where> acc) {
+    static_assert(M == access_mode::read || M == access_mode::read_write,
+                  "the source of a copy must be readable");
+    return slot_of(acc);
+  }
+  template <class T, int D, access_mode M, target Where>
+  static const detail::buffer_slot& writable(access_to<T, D, M, Where> acc) {
+    static_assert(M != access_mode::read, "the destination must be writable");
+    return slot_of(acc);
+  }
+
+  void require_slot(const detail::buffer_slot& slot);
+  void set_host_task(detail::ref<detail::host_callable> task, bool takes_interop);
+  void copy_elements(const void* source, void* destination, std::size_t size, std::size_t count);
+  void fill_elements(void* destination, const void* pattern, std::size_t size, std::size_t count);
+  void copy_between(copy_side source, copy_side destination);
+  void fill_slot(const detail::buffer_slot& slot, const void* value);
+  void update_slot(const detail::buffer_slot& slot);
+  void keep_alive(detail::ref<detail::counted> object);
+
+  detail::command_group& group_;
+};
+
+} // namespace sycl

@@ -1,0 +1,168 @@
+#pragma once
+
+#include <sycl/device_selector.hpp>
+#include <sycl/handler.hpp>
+
+namespace sycl {
+namespace detail {
+class queue_impl;
+} // namespace detail
+
+class PISYCL_EXPORT queue : public detail::handle<detail::queue_impl> {
+  using props = const property_list&;
+  using events = const std::vector<event>&;
+  using unnamed = detail::unnamed_kernel;
+  template <class T, int D, access_mode M, target Where>
+  using access_to = const detail::buffer_access<T, D, M, Where>&;
+
+public:
+  explicit queue(props p = {});
+  explicit queue(const async_handler& on_error, props p = {});
+  explicit queue(const device& dev, props p = {});
+  explicit queue(const device& dev, const async_handler& on_error, props p = {});
+  explicit queue(const context& ctx, const device& dev, props p = {});
+  explicit queue(const context& ctx, const device& dev, const async_handler& on_error, props p = {});
+  template <class Selector, detail::if_selector<Selector> = 0>
+  explicit queue(const Selector& selector, props p = {}) : queue(device(selector), p) {}
+  template <class Selector, detail::if_selector<Selector> = 0>
+  explicit queue(const Selector& selector, const async_handler& on_error, props p = {})
+      : queue(device(selector), on_error, p) {}
+  template <class Selector, detail::if_selector<Selector> = 0>
+  explicit queue(const context& ctx, const Selector& selector, props p = {})
+      : queue(ctx, device(selector), p) {}
+  template <class Selector, detail::if_selector<Selector> = 0>
+  explicit queue(const context& ctx, const Selector& selector, const async_handler& on_error,
+                 props p = {})
+      : queue(ctx, device(selector), on_error, p) {}
+
+  backend get_backend() const noexcept;
+  context get_context() const;
+  device get_device() const;
+  bool is_in_order() const;
+  PISYCL_INFO_INTERFACE
+  PISYCL_PROPERTY_INTERFACE
+
+  template <class CommandGroup>
+  event submit(CommandGroup function) {
+    return submit_group(detail::callback<void, handler&>(function));
+  }
+  /// Never falls back to the second queue, as the specification allows.
+  template <class CommandGroup>
+  event submit(CommandGroup function, const queue& /*secondary*/) {
+    return submit(std::move(function));
+  }
+
+  void wait();
+  void wait_and_throw();
+  void throw_asynchronous();
+  /// Whether all commands have finished.
+  bool khr_empty() const;
+  /// Has no effect: a command starts as soon as its dependencies allow.
+  void khr_flush() const {}
+
+  template <class KernelName = unnamed, class Kernel>
+  event single_task(const Kernel& kernel) {
+    return submit([&](handler& cgh) { cgh.single_task<KernelName>(kernel); });
+  }
+  template <class KernelName = unnamed, class Kernel>
+  event single_task(const event& after, const Kernel& kernel) {
+    return submit_after(after, [&](handler& cgh) { cgh.single_task<KernelName>(kernel); });
+  }
+  template <class KernelName = unnamed, class Kernel>
+  event single_task(events after, const Kernel& kernel) {
+    return submit_after(after, [&](handler& cgh) { cgh.single_task<KernelName>(kernel); });
+  }
+
+  // The three forms for a kind of space: with no dependency, with one, and with a list. The further
+  // arguments are the template's parameters.
+#define PISYCL_PARALLEL_FOR(Space, ...) \
+  template <class KernelName = unnamed, __VA_ARGS__> \
+  event parallel_for(Space space, const Rest&... rest) { \
+    return submit([&](handler& cgh) { cgh.parallel_for<KernelName>(space, rest...); }); \
+  } \
+  template <class KernelName = unnamed, __VA_ARGS__> \
+  event parallel_for(Space space, const event& after, const Rest&... rest) { \
+    return submit_after(after, [&](handler& cgh) { cgh.parallel_for<KernelName>(space, rest...); }); \
+  } \
+  template <class KernelName = unnamed, __VA_ARGS__> \
+  event parallel_for(Space space, events after, const Rest&... rest) { \
+    return submit_after(after, [&](handler& cgh) { cgh.parallel_for<KernelName>(space, rest...); }); \
+  }
+  PISYCL_PARALLEL_FOR(range<1>, class... Rest)
+  PISYCL_PARALLEL_FOR(range<2>, class... Rest)
+  PISYCL_PARALLEL_FOR(range<3>, class... Rest)
+  PISYCL_PARALLEL_FOR(nd_range<Dimensions>, int Dimensions, class... Rest)
+#undef PISYCL_PARALLEL_FOR
+
+  event memcpy(void* destination, const void* source, std::size_t bytes, const event& after = {});
+  event memcpy(void* destination, const void* source, std::size_t bytes, events after);
+  event memset(void* destination, int value, std::size_t bytes, const event& after = {});
+  event memset(void* destination, int value, std::size_t bytes, events after);
+  event prefetch(const void* memory, std::size_t bytes, const event& after = {});
+  event prefetch(const void* memory, std::size_t bytes, events after);
+  event mem_advise(const void* memory, std::size_t bytes, int advice, const event& after = {});
+  event mem_advise(const void* memory, std::size_t bytes, int advice, events after);
+
+  template <class T>
+  event copy(const T* source, T* destination, std::size_t count, const event& after = {}) {
+    return submit_after(after, [&](handler& cgh) { cgh.copy(source, destination, count); });
+  }
+  template <class T>
+  event copy(const T* source, T* destination, std::size_t count, events after) {
+    return submit_after(after, [&](handler& cgh) { cgh.copy(source, destination, count); });
+  }
+  template <class T>
+  event fill(void* destination, const T& pattern, std::size_t count, const event& after = {}) {
+    return submit_after(after, [&](handler& cgh) { cgh.fill(destination, pattern, count); });
+  }
+  template <class T>
+  event fill(void* destination, const T& pattern, std::size_t count, events after) {
+    return submit_after(after, [&](handler& cgh) { cgh.fill(destination, pattern, count); });
+  }
+
+  // A handler requires the accessors of its copies and fills by itself.
+  template <class T, int D, access_mode M, target Where, class U>
+  event copy(access_to<T, D, M, Where> source, U* destination) {
+    return submit([&](handler& cgh) { cgh.copy(source, destination); });
+  }
+  template <class U, class T, int D, access_mode M, target Where>
+  event copy(const U* source, access_to<T, D, M, Where> destination) {
+    return submit([&](handler& cgh) { cgh.copy(source, destination); });
+  }
+  template <class T, int D, access_mode M, target Where, class U>
+  event copy(access_to<T, D, M, Where> source, std::shared_ptr<U> destination) {
+    return submit([&](handler& cgh) { cgh.copy(source, destination); });
+  }
+  template <class U, class T, int D, access_mode M, target Where>
+  event copy(std::shared_ptr<U> source, access_to<T, D, M, Where> destination) {
+    return submit([&](handler& cgh) { cgh.copy(source, destination); });
+  }
+  template <class T, int D, access_mode M, target Where, class T2, int D2, access_mode M2, target Where2>
+  event copy(access_to<T, D, M, Where> source, access_to<T2, D2, M2, Where2> destination) {
+    return submit([&](handler& cgh) { cgh.copy(source, destination); });
+  }
+  template <class T, int D, access_mode M, target Where>
+  event fill(access_to<T, D, M, Where> destination, const std::remove_const_t<T>& value) {
+    return submit([&](handler& cgh) { cgh.fill(destination, value); });
+  }
+  template <class T, int D, access_mode M, target Where>
+  event update_host(access_to<T, D, M, Where> acc) {
+    return submit([&](handler& cgh) { cgh.update_host(acc); });
+  }
+
+private:
+  template <class Dependencies, class CommandGroup>
+  event submit_after(const Dependencies& after, const CommandGroup& function) {
+    return submit([&](handler& cgh) {
+      cgh.depends_on(after);
+      function(cgh);
+    });
+  }
+  event submit_group(detail::callback<void, handler&> function);
+  const property_list& properties() const noexcept;
+};
+
+} // namespace sycl
+
+template <>
+struct std::hash<sycl::queue> : sycl::detail::identity_hash<sycl::queue> {};
