@@ -43,7 +43,7 @@ public:
   accessor(__VA_ARGS__, mode_tag_t<M>, const property_list& = {}) -> accessor<T, D, M>;            \
   template <class T, int D, class A, access_mode M, target Where>                                  \
   accessor(__VA_ARGS__, mode_target_tag_t<M, Where>, const property_list& = {})                    \
-      -> accessor<T, D, M, Where>
+      ->accessor<T, D, M, Where>
 PISYCL_GUIDES(buffer<T, D, A>&);
 PISYCL_GUIDES(buffer<T, D, A>&, detail::range_like<D>);
 PISYCL_GUIDES(buffer<T, D, A>&, detail::range_like<D>, detail::id_like<D>);

@@ -14,11 +14,10 @@ class buffer : public detail::handle<detail::buffer_impl> {
   using host_data = detail::host_data;
 
   template <class Container>
-  using if_container =
-      std::enable_if_t<Dimensions == 1 &&
-                           std::is_convertible_v<decltype(std::data(std::declval<Container&>())),
-                                                 const T*>,
-                       decltype(static_cast<int>(std::size(std::declval<Container&>())))>;
+  using if_container = std::enable_if_t<
+      Dimensions == 1 &&
+          std::is_convertible_v<decltype(std::data(std::declval<Container&>())), const T*>,
+      decltype(static_cast<int>(std::size(std::declval<Container&>())))>;
   template <class Iterator>
   using category = typename std::iterator_traits<Iterator>::iterator_category;
   template <class Iterator>
@@ -26,9 +25,9 @@ class buffer : public detail::handle<detail::buffer_impl> {
   template <class U>
   using if_mutable = std::enable_if_t<!std::is_const_v<U>, int>;
   template <class U, int D>
-  using reinterpreted =
-      buffer<U, D,
-             typename std::allocator_traits<AllocatorT>::template rebind_alloc<std::remove_const_t<U>>>;
+  using reinterpreted = buffer<
+      U, D,
+      typename std::allocator_traits<AllocatorT>::template rebind_alloc<std::remove_const_t<U>>>;
 
 public:
   using value_type = T;
@@ -36,7 +35,8 @@ public:
   using const_reference = const value_type&;
   using allocator_type = AllocatorT;
 
-  buffer(extent size, AllocatorT allocator, props p = {}) : buffer(host_data(), size, allocator, p) {}
+  buffer(extent size, AllocatorT allocator, props p = {})
+      : buffer(host_data(), size, allocator, p) {}
   buffer(extent size, props p = {}) : buffer(size, AllocatorT(), p) {}
 
   buffer(T* data, extent size, AllocatorT allocator, props p = {})
@@ -81,7 +81,8 @@ public:
   buffer(Iterator first, Iterator last, props p = {}) : buffer(first, last, AllocatorT(), p) {}
 
   buffer(buffer& parent, const id<Dimensions>& offset, extent size)
-      : handle(detail::make_sub_buffer(parent.impl_, detail::make_box<T>(parent.range_, size, offset))),
+      : handle(detail::make_sub_buffer(parent.impl_,
+                                       detail::make_box<T>(parent.range_, size, offset))),
         range_(size), allocator_(parent.allocator_) {}
 
   range<Dimensions> get_range() const { return range_; }
@@ -141,8 +142,8 @@ public:
     return result(impl_, size, typename result::allocator_type(allocator_));
   }
   template <class ReinterpretT, int ReinterpretDim = Dimensions,
-            std::enable_if_t<ReinterpretDim == 1 ||
-                                 (ReinterpretDim == Dimensions && sizeof(ReinterpretT) == sizeof(T)),
+            std::enable_if_t<ReinterpretDim == 1 || (ReinterpretDim == Dimensions &&
+                                                     sizeof(ReinterpretT) == sizeof(T)),
                              int> = 0>
   reinterpreted<ReinterpretT, ReinterpretDim> reinterpret() const {
     if constexpr (ReinterpretDim == 1) {
@@ -190,7 +191,8 @@ private:
   void adopt_copy(Iterator first, Iterator last, props p) {
     range_[0] = static_cast<std::size_t>(std::distance(first, last));
     host_data data = allocate(host_data::use::read_write);
-    std::uninitialized_copy(first, last, static_cast<mutable_type*>(const_cast<void*>(data.memory)));
+    std::uninitialized_copy(first, last,
+                            static_cast<mutable_type*>(const_cast<void*>(data.memory)));
     impl_ = detail::make_buffer(whole(range_), alignof(T), std::move(data), p);
   }
 

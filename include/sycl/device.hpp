@@ -45,8 +45,9 @@ public:
   std::vector<device> create_sub_devices(const std::vector<std::size_t>& /*counts*/) const {
     refuse_partition();
   }
-  template <info::partition_property Prop,
-            std::enable_if_t<Prop == info::partition_property::partition_by_affinity_domain, int> = 0>
+  template <
+      info::partition_property Prop,
+      std::enable_if_t<Prop == info::partition_property::partition_by_affinity_domain, int> = 0>
   std::vector<device> create_sub_devices(info::partition_affinity_domain /*domain*/) const {
     refuse_partition();
   }

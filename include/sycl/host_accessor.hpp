@@ -21,7 +21,7 @@ public:
   template <class T, int D, class A>                                                               \
   host_accessor(__VA_ARGS__, const property_list& = {}) -> host_accessor<T, D>;                    \
   template <class T, int D, class A, access_mode M>                                                \
-  host_accessor(__VA_ARGS__, mode_tag_t<M>, const property_list& = {}) -> host_accessor<T, D, M>
+  host_accessor(__VA_ARGS__, mode_tag_t<M>, const property_list& = {})->host_accessor<T, D, M>
 PISYCL_GUIDES(buffer<T, D, A>&);
 PISYCL_GUIDES(buffer<T, D, A>&, detail::range_like<D>);
 PISYCL_GUIDES(buffer<T, D, A>&, detail::range_like<D>, detail::id_like<D>);

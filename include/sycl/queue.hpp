@@ -21,7 +21,8 @@ public:
   explicit queue(const device& dev, props p = {});
   explicit queue(const device& dev, const async_handler& on_error, props p = {});
   explicit queue(const context& ctx, const device& dev, props p = {});
-  explicit queue(const context& ctx, const device& dev, const async_handler& on_error, props p = {});
+  explicit queue(const context& ctx, const device& dev, const async_handler& on_error,
+                 props p = {});
   template <class Selector, detail::if_selector<Selector> = 0>
   explicit queue(const Selector& selector, props p = {}) : queue(device(selector), p) {}
   template <class Selector, detail::if_selector<Selector> = 0>
@@ -75,18 +76,20 @@ public:
 
   // The three forms for a kind of space: with no dependency, with one, and with a list. The further
   // arguments are the template's parameters.
-#define PISYCL_PARALLEL_FOR(Space, ...) \
-  template <class KernelName = unnamed, __VA_ARGS__> \
-  event parallel_for(Space space, const Rest&... rest) { \
-    return submit([&](handler& cgh) { cgh.parallel_for<KernelName>(space, rest...); }); \
-  } \
-  template <class KernelName = unnamed, __VA_ARGS__> \
-  event parallel_for(Space space, const event& after, const Rest&... rest) { \
-    return submit_after(after, [&](handler& cgh) { cgh.parallel_for<KernelName>(space, rest...); }); \
-  } \
-  template <class KernelName = unnamed, __VA_ARGS__> \
-  event parallel_for(Space space, events after, const Rest&... rest) { \
-    return submit_after(after, [&](handler& cgh) { cgh.parallel_for<KernelName>(space, rest...); }); \
+#define PISYCL_PARALLEL_FOR(Space, ...)                                                            \
+  template <class KernelName = unnamed, __VA_ARGS__>                                               \
+  event parallel_for(Space space, const Rest&... rest) {                                           \
+    return submit([&](handler& cgh) { cgh.parallel_for<KernelName>(space, rest...); });            \
+  }                                                                                                \
+  template <class KernelName = unnamed, __VA_ARGS__>                                               \
+  event parallel_for(Space space, const event& after, const Rest&... rest) {                       \
+    return submit_after(after,                                                                     \
+                        [&](handler& cgh) { cgh.parallel_for<KernelName>(space, rest...); });      \
+  }                                                                                                \
+  template <class KernelName = unnamed, __VA_ARGS__>                                               \
+  event parallel_for(Space space, events after, const Rest&... rest) {                             \
+    return submit_after(after,                                                                     \
+                        [&](handler& cgh) { cgh.parallel_for<KernelName>(space, rest...); });      \
   }
   PISYCL_PARALLEL_FOR(range<1>, class... Rest)
   PISYCL_PARALLEL_FOR(range<2>, class... Rest)
@@ -137,7 +140,8 @@ public:
   event copy(std::shared_ptr<U> source, access_to<T, D, M, Where> destination) {
     return submit([&](handler& cgh) { cgh.copy(source, destination); });
   }
-  template <class T, int D, access_mode M, target Where, class T2, int D2, access_mode M2, target Where2>
+  template <class T, int D, access_mode M, target Where, class T2, int D2, access_mode M2,
+            target Where2>
   event copy(access_to<T, D, M, Where> source, access_to<T2, D2, M2, Where2> destination) {
     return submit([&](handler& cgh) { cgh.copy(source, destination); });
   }

@@ -1,4 +1,4 @@
-#include <sycl/exception.hpp>
+#include <sycl/context.hpp>
 
 #include <array>
 
@@ -38,8 +38,7 @@ const std::error_category& sycl_category() noexcept {
   return *instance;
 }
 
-exception::exception(std::error_code code, const std::string& what)
-    : code_(code), message_(what) {}
+exception::exception(std::error_code code, const std::string& what) : code_(code), message_(what) {}
 exception::exception(std::error_code code, const char* what)
     : code_(code), message_(what != nullptr ? what : "") {}
 exception::exception(std::error_code code) : exception(code, code.message()) {}
@@ -49,6 +48,25 @@ exception::exception(int value, const std::error_category& category, const char*
     : exception({value, category}, what) {}
 exception::exception(int value, const std::error_category& category)
     : exception(std::error_code(value, category)) {}
+
+exception::exception(context ctx, std::error_code code, const std::string& what)
+    : code_(code), message_(what), context_(impl_of(ctx)) {}
+exception::exception(context ctx, std::error_code code, const char* what)
+    : exception(std::move(ctx), code, std::string(what != nullptr ? what : "")) {}
+exception::exception(context ctx, std::error_code code)
+    : exception(std::move(ctx), code, code.message()) {}
+exception::exception(context ctx, int value, const std::error_category& category,
+                     const std::string& what)
+    : exception(std::move(ctx), {value, category}, what) {}
+exception::exception(context ctx, int value, const std::error_category& category, const char* what)
+    : exception(std::move(ctx), {value, category}, what) {}
+exception::exception(context ctx, int value, const std::error_category& category)
+    : exception(std::move(ctx), std::error_code(value, category)) {}
+
+context exception::get_context() const {
+  if (!context_) detail::throw_error(errc::invalid, "the exception has no context");
+  return context(context_);
+}
 
 const char* exception::what() const noexcept { return message_.what(); }
 

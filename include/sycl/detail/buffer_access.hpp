@@ -25,7 +25,8 @@ inline constexpr mode_tag_t<access_mode::write> write_only{};
 inline constexpr mode_tag_t<access_mode::read_write> read_write{};
 inline constexpr mode_target_tag_t<access_mode::read, target::host_task> read_only_host_task{};
 inline constexpr mode_target_tag_t<access_mode::write, target::host_task> write_only_host_task{};
-inline constexpr mode_target_tag_t<access_mode::read_write, target::host_task> read_write_host_task{};
+inline constexpr mode_target_tag_t<access_mode::read_write, target::host_task>
+    read_write_host_task{};
 
 namespace detail {
 
@@ -42,8 +43,9 @@ struct accessor_state : counted {
 
 /// Checks an access and, given a handler, makes it a requirement. For target::host_buffer it blocks
 /// until the data is on the host.
-PISYCL_EXPORT ref<accessor_state> open_access(const ref<buffer_impl>& source, const element_box& box,
-                                              access_mode mode, target where, handler* cgh,
+PISYCL_EXPORT ref<accessor_state> open_access(const ref<buffer_impl>& source,
+                                              const element_box& box, access_mode mode,
+                                              target where, handler* cgh,
                                               const property_list& props);
 
 // For deduction guides. Nothing is deduced from these, so a number or a braced list will do.
@@ -75,7 +77,8 @@ class buffer_access : public element_access<buffer_access<DataT, Dimensions, Mod
   using source = buffer<T, dims, Allocator>&;
   template <class T, bool Allowed = true>
   using if_views =
-      std::enable_if_t<Allowed && (std::is_same_v<T, DataT> || std::is_same_v<const T, DataT>), int>;
+      std::enable_if_t<Allowed && (std::is_same_v<T, DataT> || std::is_same_v<const T, DataT>),
+                       int>;
   static constexpr bool ranged = Dimensions > 0;
   static constexpr bool grouped = Target != target::host_buffer;
 
@@ -93,17 +96,18 @@ public:
   PISYCL_FORM(ranged, (b, nullptr, size, {}), source<T, A> b, range_type size)
   PISYCL_FORM(ranged, (b, nullptr, size, at), source<T, A> b, range_type size, id<dims> at)
   PISYCL_FORM(grouped, (b, &cgh, whole(b), {}), source<T, A> b, handler& cgh)
-  PISYCL_FORM((grouped && ranged), (b, &cgh, size, {}), source<T, A> b, handler& cgh, range_type size)
-  PISYCL_FORM((grouped && ranged), (b, &cgh, size, at), source<T, A> b, handler& cgh, range_type size,
-              id<dims> at)
+  PISYCL_FORM((grouped && ranged), (b, &cgh, size, {}), source<T, A> b, handler& cgh,
+              range_type size)
+  PISYCL_FORM((grouped && ranged), (b, &cgh, size, at), source<T, A> b, handler& cgh,
+              range_type size, id<dims> at)
 #undef PISYCL_LIST
 #undef PISYCL_FORM
 
   /// Any accessor that can read converts to a read-only one.
   template <class T, access_mode M,
             std::enable_if_t<std::is_same_v<const T, const DataT> &&
-                                 (M == Mode || (M == access_mode::read_write &&
-                                                Mode == access_mode::read)),
+                                 (M == Mode ||
+                                  (M == access_mode::read_write && Mode == access_mode::read)),
                              int> = 0>
   buffer_access(const buffer_access<T, Dimensions, M, Target>& other)
       : slot_(other.slot_), extent_(other.extent_), size_(other.size_), offset_(other.offset_),
@@ -147,7 +151,9 @@ private:
     }
   }
 
-  const accessor_state& state() const noexcept { return *static_cast<accessor_state*>(slot_.state); }
+  const accessor_state& state() const noexcept {
+    return *static_cast<accessor_state*>(slot_.state);
+  }
   property_list properties() const {
     return slot_.state != nullptr ? state().properties : property_list();
   }

@@ -31,7 +31,9 @@ public:
   friend bool operator!=(buffer_allocator /*a*/, buffer_allocator /*b*/) noexcept { return false; }
 
 private:
-  static std::align_val_t alignment() { return std::align_val_t{alignof(T) > 64 ? alignof(T) : 64}; }
+  static std::align_val_t alignment() {
+    return std::align_val_t{alignof(T) > 64 ? alignof(T) : 64};
+  }
 };
 
 namespace detail {

@@ -52,8 +52,8 @@ struct partial_subscript {
   }
 };
 
-/// `Self` gives `first()`, the address of its first element; `extent()`, the range of the array that
-/// holds it; and `shape()`, its own range.
+/// `Self` gives `first()`, the address of its first element; `extent()`, the range of the array
+/// that holds it; and `shape()`, its own range.
 template <class Self, class Element, int Dimensions>
 class subscripts {
 public:

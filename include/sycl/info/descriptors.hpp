@@ -19,10 +19,10 @@ class platform;
 class queue;
 } // namespace sycl
 
-#define PISYCL_DESCRIPTOR(object, name, type) \
-  struct name { \
-    using return_type = type; \
-    PISYCL_EXPORT static return_type query(const sycl::object&); \
+#define PISYCL_DESCRIPTOR(object, name, type)                                                      \
+  struct name {                                                                                    \
+    using return_type = type;                                                                      \
+    PISYCL_EXPORT static return_type query(const sycl::object&);                                   \
   }
 
 namespace sycl::info::platform {
@@ -149,12 +149,12 @@ PISYCL_DESCRIPTOR(event, command_end, std::uint64_t);
 #undef PISYCL_DESCRIPTOR
 
 /// The information queries of a class.
-#define PISYCL_INFO_INTERFACE \
-  template <class Param> \
-  typename Param::return_type get_info() const { \
-    return Param::query(*this); \
-  } \
-  template <class Param> \
-  typename Param::return_type get_backend_info() const { \
-    return Param::query_backend(*this); \
+#define PISYCL_INFO_INTERFACE                                                                      \
+  template <class Param>                                                                           \
+  typename Param::return_type get_info() const {                                                   \
+    return Param::query(*this);                                                                    \
+  }                                                                                                \
+  template <class Param>                                                                           \
+  typename Param::return_type get_backend_info() const {                                           \
+    return Param::query_backend(*this);                                                            \
   }

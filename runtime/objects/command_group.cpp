@@ -1,0 +1,140 @@
+#include "objects/command_group.hpp"
+
+#include "scheduler/reclaimer.hpp"
+#include "support/error.hpp"
+
+#include <cstring>
+
+namespace sycl::detail {
+
+void command_group::record(callback<void, handler&> function) {
+  handler cgh(*this);
+  function(cgh);
+}
+
+void command_group::depend_on(const ref<event_impl>& event) {
+  if (event && !event->is_known_done()) events_.push_back(event);
+}
+
+void command_group::require(accessor_impl& accessor) {
+  if (std::ranges::find(accessors_, &accessor, &ref<accessor_impl>::get) != accessors_.end())
+    return;
+  if (accessor.where == target::host_buffer)
+    throw_error(errc::invalid, "a command group cannot use a host accessor");
+  if (accessor.buffer_start % base_alignment != 0) {
+    throw_error(errc::invalid, "a sub-buffer starts at byte ", accessor.buffer_start, ", but ",
+                device().label(), " needs a multiple of ", base_alignment);
+  }
+  if (accessor.bound_context && accessor.bound_context.get() != &queue_.lanes->context())
+    throw_error(errc::invalid, "the buffer is bound to another context than the queue's");
+  accessors_.emplace_back(&accessor);
+}
+
+void command_group::set_command(command next, std::span<const std::byte> payload) {
+  if (std::exchange(has_command_, true))
+    throw_error(errc::invalid, "a command group can hold only one kernel, copy or host task");
+  command_ = std::move(next);
+  if (payload.empty()) return;
+  payload_ = {static_cast<std::byte*>(arena_.allocate(payload.size())), payload.size()};
+  std::memcpy(payload_.data(), payload.data(), payload.size());
+}
+
+ref<event_impl> command_group::submit() {
+  if (kernel_ != nullptr) complete_kernel();
+  ref<event_impl> event;
+  if (!accessors_.empty()) {
+    event = submit_with_buffers();
+  } else if (events_.empty()) {
+    event = execute({});
+  } else {
+    std::pmr::vector<event_impl*> dependencies(events_.size(), &arena_);
+    std::ranges::transform(events_, dependencies.begin(), &ref<event_impl>::get);
+    event = execute(dependencies);
+  }
+  if (kept_) reclaimer::run_after({event}, [kept = std::move(kept_)] {});
+  return event;
+}
+
+ref<event_impl> command_group::submit_with_buffers() {
+  requirements_.reserve(accessors_.size());
+  for (const auto& accessor : accessors_) {
+    if (accessor->storage->is_expired)
+      throw_error(errc::invalid, "the buffer of an accessor was destroyed before the submission");
+    requirements_.push_back({accessor->storage.get(), accessor->use});
+  }
+  node_list<tracked_event> dependencies(&arena_);
+  dependencies.reserve(events_.size() + 2 * accessors_.size());
+  for (auto& event : events_) dependencies.emplace_back(std::move(event));
+
+  const buffer_locks locks(requirements_, arena_);
+  // This comes first, so that all accessors to one buffer get the same memory.
+  for (const auto& [storage, use] : requirements_)
+    if (use.writes) storage->was_written.store(true, std::memory_order_relaxed);
+  for (std::size_t i = 0; i < accessors_.size(); ++i)
+    requirements_[i].use.memory = choose_memory(*accessors_[i]);
+
+  return generate<buffer_storage>(
+             requirements_, dependencies,
+             [&](const auto& all) { return tracked_event(execute(borrow(all))); })
+      .get();
+}
+
+memory_id command_group::choose_memory(const accessor_impl& accessor) const {
+  buffer_storage& storage = *accessor.storage;
+  if (const auto* const task = std::get_if<host_task>(&command_)) {
+    if (!task->takes_interop || accessor.where == target::host_task) return storage.host_memory();
+  } else if (std::holds_alternative<host_update>(command_)) {
+    return storage.host_memory();
+  }
+  return storage.device_memory(*queue_.lanes);
+}
+
+std::byte* command_group::address_of(const accessor_impl& accessor) const {
+  const auto place = std::ranges::find(accessors_, &accessor, &ref<accessor_impl>::get);
+  const auto& [storage, use] = requirements_[place - accessors_.begin()];
+  return storage->address(use.memory) + use.data.begin;
+}
+
+ref<event_impl> command_group::execute(event_span dependencies) {
+  lane_set& lanes = *queue_.lanes;
+  if (auto* const work = std::get_if<device_work>(&command_)) {
+    for (const auto& [offset, accessor] : captured_) {
+      void* const first = address_of(*accessor);
+      std::memcpy(payload_.data() + offset + offsetof(buffer_slot, first), &first, sizeof first);
+    }
+    work->payload = payload_;
+    return detail::submit(lanes, *work, dependencies);
+  }
+  auto* const task = std::get_if<host_task>(&command_);
+  if (task == nullptr) return detail::submit(lanes, accessor_work(), dependencies);
+
+  for (const auto& accessor : accessors_) {
+    // An earlier task may be reading it through the same placeholder.
+    if (void* const first = address_of(*accessor); accessor->host_first != first)
+      accessor->host_first = first;
+  }
+  const interop_handle interop(device().platform().get_backend());
+  return submit_host(
+      &lanes, [callable = std::move(task->callable), interop] { callable->run(interop); },
+      dependencies);
+}
+
+device_work command_group::accessor_work() const {
+  if (const auto* const copy = std::get_if<accessor_copy>(&command_)) {
+    const strided_bytes packed((copy->source ? copy->source : copy->destination)->layout.size());
+    return copy_of(copy->source ? address_of(*copy->source)
+                                : static_cast<const std::byte*>(copy->source_memory),
+                   copy->source ? copy->source->layout : packed,
+                   copy->destination ? address_of(*copy->destination)
+                                     : static_cast<std::byte*>(copy->destination_memory),
+                   copy->destination ? copy->destination->layout : packed);
+  }
+  const auto* const fill = std::get_if<accessor_fill>(&command_);
+  if (fill == nullptr || fill->destination->layout.size() == 0) return {};
+  const strided_bytes& layout = fill->destination->layout;
+  return {pattern_fill{address_of(*fill->destination), layout.run / payload_.size(), layout.rows,
+                       layout.row_pitch, layout.slices, layout.slice_pitch},
+          payload_};
+}
+
+} // namespace sycl::detail

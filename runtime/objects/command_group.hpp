@@ -1,0 +1,91 @@
+#pragma once
+
+#include "objects/accessor_impl.hpp"
+#include "objects/queue_impl.hpp"
+
+namespace sycl::detail {
+
+/// What a handler collects. It lives on the stack of `submit`, and holds a group of ordinary size
+/// without the heap.
+class command_group {
+public:
+  /// A copy from or to an accessor. On each side either the accessor or the memory is null.
+  struct accessor_copy {
+    const accessor_impl* source;
+    const void* source_memory;
+    const accessor_impl* destination;
+    void* destination_memory;
+  };
+  /// The payload is the value.
+  struct accessor_fill {
+    const accessor_impl* destination;
+  };
+  struct host_update {};
+  struct host_task {
+    ref<host_callable> callable;
+    bool takes_interop;
+  };
+  using command = std::variant<device_work, accessor_copy, accessor_fill, host_update, host_task>;
+
+  explicit command_group(queue_impl& queue) : queue_(queue) {}
+
+  /// Calls the user's function with a handler.
+  void record(callback<void, handler&> function);
+  ref<event_impl> submit();
+
+  device_impl& device() const { return queue_.lanes->device(); }
+  void depend_on(const ref<event_impl>& event);
+  /// Has no effect if it is required already.
+  void require(accessor_impl& accessor);
+  /// Copies `payload`. Throws errc::invalid if the group has a command.
+  void set_command(command next, std::span<const std::byte> payload = {});
+  /// Keeps `object` until the command is done.
+  void keep_alive(ref<counted> object) { kept_ = std::move(object); }
+
+  // The members for kernels, which launcher.cpp defines.
+  std::size_t reserve_local_memory(std::size_t size, std::size_t alignment);
+  void note_slot(const void* slot, bool is_local) { copied_slots_.push_back({slot, is_local}); }
+  void set_kernel(kernel_record& record, const launch_shape& shape,
+                  std::span<const std::byte> closure, bool user_has_groups);
+
+private:
+  struct copied_slot {
+    const void* address;
+    bool is_local;
+  };
+  /// An accessor in the kernel's closure.
+  struct captured_accessor {
+    std::size_t offset;
+    ref<accessor_impl> accessor;
+  };
+
+  ref<event_impl> submit_with_buffers();
+  memory_id choose_memory(const accessor_impl& accessor) const;
+  /// The accessor's first byte in the memory that was chosen for it.
+  std::byte* address_of(const accessor_impl& accessor) const;
+  /// Checks and fills in what may have come after the kernel in the user's function.
+  void complete_kernel();
+  ref<event_impl> execute(event_span dependencies);
+  device_work accessor_work() const;
+
+  queue_impl& queue_;
+  alignas(std::max_align_t) std::byte space_[2048];
+  std::pmr::monotonic_buffer_resource arena_{space_, sizeof space_};
+
+  command command_;
+  bool has_command_ = false;
+  std::span<std::byte> payload_; ///< In the arena.
+  std::pmr::vector<ref<event_impl>> events_{&arena_};
+  std::pmr::vector<ref<accessor_impl>> accessors_{&arena_};
+  /// One for each of `accessors_`.
+  std::pmr::vector<buffer_requirement> requirements_{&arena_};
+  ref<counted> kept_;
+
+  kernel_record* kernel_ = nullptr;
+  std::size_t kernel_local_memory_ = 0; ///< What the kernel takes of its own.
+  std::size_t local_memory_ = 0;
+  std::pmr::vector<copied_slot> copied_slots_{&arena_};
+  std::pmr::vector<captured_accessor> captured_{&arena_};
+};
+
+} // namespace sycl::detail

@@ -1,0 +1,63 @@
+// Platforms and devices. They are made once, and never destroyed.
+#pragma once
+
+#include "plugin/discovery.hpp"
+
+#include <sycl/context.hpp>
+#include <sycl/detail/launch_shape.hpp>
+
+#include <array>
+#include <atomic>
+#include <mutex>
+
+namespace sycl::detail {
+
+class platform_impl final : public counted {
+public:
+  explicit platform_impl(const found_platform& found);
+
+  const plugin& api() const { return *found_.owner; }
+  pi_platform native() const { return found_.handle; }
+  backend get_backend() const { return backend_; }
+  const std::vector<device>& devices() const { return devices_; }
+  context default_context();
+
+private:
+  const found_platform& found_;
+  backend backend_;
+  std::vector<device> devices_;
+  std::mutex mutex_;
+  ref<context_impl> default_context_;
+};
+
+class device_impl final : public counted {
+public:
+  device_impl(platform_impl& owner, const found_device& found);
+
+  platform_impl& platform() const { return platform_; }
+  const plugin& api() const { return platform_.api(); }
+  pi_device native() const { return found_.handle; }
+  const device_label& selector_label() const { return found_.label; }
+  /// For messages, such as "cuda:0".
+  std::string label() const;
+  std::uint64_t number(pi_device_info name) const { return api().number(native(), name); }
+  bool has(pi_device_feature feature) const { return (features_ & feature) != 0; }
+
+  launch_limits limits{};
+  std::array<std::size_t, 3> max_work_item_sizes{}; ///< By axis.
+  std::size_t max_parameter_size = 0;
+  std::atomic<bool> had_context = false;
+
+private:
+  platform_impl& platform_;
+  const found_device& found_;
+  std::uint64_t features_;
+};
+
+/// Sub-buffers start at a multiple of this many bytes: the size of the largest vector type.
+inline constexpr std::size_t base_alignment = 128;
+
+/// Loads the plugins on the first call.
+const std::vector<platform>& all_platforms();
+
+} // namespace sycl::detail

@@ -1,0 +1,156 @@
+// A command group's kernel: its shape, its local memory and the accessors in its closure.
+#include "objects/command_group.hpp"
+#include "support/error.hpp"
+
+namespace sycl::detail {
+namespace {
+
+/// The group whose closure this thread is copying.
+thread_local command_group* watching = nullptr;
+
+/// In SYCL's order of dimensions, such as "16x4".
+std::string describe_range(const std::size_t (&sizes)[3], int dimensions) {
+  std::string text;
+  for (int axis = dimensions - 1; axis >= 0; --axis)
+    text += concat(sizes[axis], axis > 0 ? "x" : "");
+  return text;
+}
+
+template <class... Parts>
+[[noreturn]] void refuse_groups(kernel_record& record, const launch_shape& shape,
+                                const Parts&... why) {
+  throw_error(errc::nd_range, describe(record), " has work-groups of ",
+              describe_range(shape.local_size, shape.dimensions), " work-items, ", why...);
+}
+
+/// Gives the size of a work-group.
+std::size_t check_shape(kernel_record& record, const launch_shape& shape,
+                        const device_impl& device) {
+  std::size_t total = 1;
+  for (const std::size_t size : shape.global_size) {
+    if (__builtin_mul_overflow(total, size, &total)) {
+      throw_error(errc::nd_range, describe(record), " has a range of ",
+                  describe_range(shape.global_size, shape.dimensions),
+                  ", whose size overflows size_t");
+    }
+  }
+  if (!shape.has_groups) return 0;
+
+  std::size_t group_size = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::size_t local = shape.local_size[axis];
+    if (local == 0 || shape.global_size[axis] % local != 0) {
+      refuse_groups(record, shape, "which do not divide its global range of ",
+                    describe_range(shape.global_size, shape.dimensions));
+    }
+    group_size *= local;
+  }
+  if (group_size > device.limits.max_work_group_size)
+    refuse_groups(record, shape, "but ", device.label(), " allows ",
+                  device.limits.max_work_group_size);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (shape.local_size[axis] > device.max_work_item_sizes[axis]) {
+      refuse_groups(record, shape, "but ", device.label(), " allows ",
+                    device.max_work_item_sizes[axis], " in dimension ",
+                    shape.dimensions - 1 - axis);
+    }
+  }
+  return group_size;
+}
+
+std::size_t saturated_sum(std::size_t a, std::size_t b) {
+  return b > SIZE_MAX - a ? SIZE_MAX : a + b;
+}
+
+} // namespace
+
+std::size_t command_group::reserve_local_memory(std::size_t size, std::size_t alignment) {
+  alignment = std::max(alignment, local_memory_unit);
+  const std::size_t offset = saturated_sum(local_memory_, -local_memory_ & (alignment - 1));
+  local_memory_ = saturated_sum(offset, size);
+  return offset;
+}
+
+void command_group::set_kernel(kernel_record& record, const launch_shape& shape,
+                               std::span<const std::byte> closure, bool user_has_groups) {
+  for (const auto& [address, is_local] : copied_slots_) {
+    // The others are in temporaries, or behind pointers.
+    const std::size_t offset = reinterpret_cast<std::uintptr_t>(address) -
+                               reinterpret_cast<std::uintptr_t>(closure.data());
+    if (offset >= closure.size()) continue;
+    if (!is_local) {
+      counted* const state = static_cast<const buffer_slot*>(address)->state;
+      if (state != nullptr) captured_.push_back({offset, static_cast<accessor_impl*>(state)});
+    } else if (!user_has_groups) {
+      throw_error(errc::kernel_argument, describe(record),
+                  " uses a local accessor, which only a kernel with work-groups can");
+    }
+  }
+  if (closure.size() > device().max_parameter_size) {
+    throw_error(errc::kernel_argument, describe(record), " captures ",
+                describe_size(closure.size()), ", but ", device().label(), " allows ",
+                describe_size(device().max_parameter_size));
+  }
+  if (std::ranges::count(shape.global_size, 0) != 0) {
+    captured_.clear();
+    return set_command(device_work());
+  }
+
+  const std::size_t group_size = check_shape(record, shape, device());
+  const compiled_kernel& kernel = queue_.kernels.get(record, shape);
+  if (group_size > kernel.max_work_group_size) {
+    refuse_groups(record, shape, "but ", device().label(), " has the resources for only ",
+                  kernel.max_work_group_size, " of this kernel");
+  }
+  kernel_launch work{kernel.handle, {}, shape.scratch_size};
+  for (int axis = 0; axis < 3; ++axis) {
+    work.launch.global_size[axis] = shape.global_size[axis];
+    if (shape.has_groups) work.launch.local_size[axis] = shape.local_size[axis];
+  }
+  set_command(device_work{work}, closure);
+  kernel_ = &record;
+  kernel_local_memory_ = kernel.local_memory_size;
+}
+
+void command_group::complete_kernel() {
+  for (const auto& [offset, accessor] : captured_) {
+    if (std::ranges::find(accessors_, accessor) != accessors_.end()) continue;
+    throw_error(errc::kernel_argument, describe(*kernel_),
+                " uses an accessor that is not of its command group; pass a placeholder accessor "
+                "to handler::require");
+  }
+  pi_launch& launch = std::get<kernel_launch>(std::get<device_work>(command_).action).launch;
+  if (launch.local_size[0] == 0) return;
+  launch.local_memory_size = local_memory_;
+  const std::size_t needed = saturated_sum(local_memory_, kernel_local_memory_);
+  if (needed > device().limits.local_memory_size) {
+    throw_error(errc::memory_allocation, describe(*kernel_), " needs ", describe_size(needed),
+                " of local memory, but ", device().label(), " allows ",
+                describe_size(device().limits.local_memory_size), " a work-group");
+  }
+}
+
+void note_copy(const buffer_slot* slot) {
+  if (watching != nullptr) watching->note_slot(slot, false);
+}
+
+void note_local_copy(const void* slot) {
+  if (watching != nullptr) watching->note_slot(slot, true);
+}
+
+launcher::copy_watch::copy_watch(command_group& group) noexcept { watching = &group; }
+launcher::copy_watch::~copy_watch() { watching = nullptr; }
+
+const launch_limits& launcher::limits() { return group_.device().limits; }
+
+std::size_t launcher::reserve_local_memory(std::size_t size, std::size_t alignment) {
+  return group_.reserve_local_memory(size, alignment);
+}
+
+void launcher::set_kernel(kernel_record& record, const launch_shape& shape, const void* closure,
+                          std::size_t size) {
+  group_.set_kernel(record, shape, {static_cast<const std::byte*>(closure), size},
+                    user_has_groups_);
+}
+
+} // namespace sycl::detail

@@ -1,0 +1,94 @@
+#pragma once
+
+#include "scheduler/buffer_tracker.hpp"
+#include "scheduler/executor.hpp"
+
+#include <sycl/detail/buffer_data.hpp>
+
+#include <memory>
+
+namespace sycl::detail {
+
+/// The memory of a buffer and its sub-buffers, wherever it is. It executes what the tracker
+/// generates. Its memory is given back once it is gone and the commands on it are done.
+class buffer_storage final : public counted {
+public:
+  /// The host memory that the buffer was made with.
+  static constexpr memory_id origin{0};
+  /// The runtime's own host memory. The devices' memories follow it.
+  static constexpr memory_id own_host{1};
+
+  buffer_storage(std::size_t size, std::size_t alignment, host_data data);
+  ~buffer_storage() override;
+
+  std::size_t size() const { return size_; }
+  /// All that can be ordered. A buffer of no elements orders commands too.
+  region whole() const { return {0, std::max<std::size_t>(size_, 1)}; }
+  const host_data& initial_data() const { return data_; }
+  bool has_writable_origin() const {
+    return data_.memory != nullptr && data_.how != host_data::use::read_only;
+  }
+
+  /// Whether commands may write to the origin. If not, the first that writes takes a copy.
+  std::atomic<bool> writes_in_place;
+  std::atomic<bool> was_written = false;
+  /// The origin was borrowed, and is the user's again.
+  std::atomic<bool> is_expired = false;
+
+  /// The members below need this.
+  std::mutex mutex;
+
+  /// Where the host uses the buffer. `was_written` counts the coming command already.
+  memory_id host_memory() const;
+  /// Where the commands of `lanes` use it.
+  memory_id device_memory(lane_set& lanes);
+  bool has_device_memory() const { return !is_on_host(memory_id{memories_.size() - 1}); }
+  /// Valid once the memory is allocated.
+  std::byte* address(memory_id memory) const { return at(memory).address; }
+
+  // What buffer_tracker.hpp asks of a buffer.
+  buffer_tracker<tracked_event>& tracker() { return tracker_; }
+  void allocate(memory_id memory);
+  bool can_copy(memory_id from, memory_id to) const;
+  memory_id staging_memory() const { return host_memory(); }
+  tracked_event copy(memory_id from, memory_id to, region where,
+                     const node_list<tracked_event>& dependencies);
+  static void drop_redundant(std::vector<tracked_event>& events);
+
+private:
+  struct allocation {
+    std::byte* address = nullptr;
+    /// Its context and device hold the memory, if it is USM. For a device's own memory it is the
+    /// last queue that used it, and carries its copies.
+    ref<lane_set> lanes;
+  };
+
+  static bool is_on_host(memory_id memory) { return memory <= own_host; }
+  const allocation& at(memory_id memory) const { return memories_[std::size_t(memory)]; }
+  allocation& at(memory_id memory) { return memories_[std::size_t(memory)]; }
+
+  const std::size_t size_;
+  const std::size_t alignment_;
+  const host_data data_;
+  std::vector<allocation> memories_;
+  buffer_tracker<tracked_event> tracker_;
+};
+
+using buffer_requirement = requirement<buffer_storage>;
+
+/// The same events, for the executor.
+std::pmr::vector<event_impl*> borrow(const node_list<tracked_event>& events);
+
+/// Holds the locks of all buffers of a command.
+class buffer_locks {
+public:
+  buffer_locks(std::span<const buffer_requirement> requirements, std::pmr::memory_resource& arena);
+  buffer_locks(const buffer_locks&) = delete;
+  buffer_locks& operator=(const buffer_locks&) = delete;
+  ~buffer_locks();
+
+private:
+  std::pmr::vector<std::mutex*> mutexes_;
+};
+
+} // namespace sycl::detail

@@ -1,0 +1,83 @@
+#include "scheduler/event_impl.hpp"
+
+#include "scheduler/executor.hpp"
+#include "scheduler/host_pool.hpp"
+#include "scheduler/lane_set.hpp"
+#include "support/error.hpp"
+
+#include <condition_variable>
+
+namespace sycl::detail {
+namespace {
+
+/// Guards the lists of all held events. A command that is never held never takes it.
+struct held_events {
+  std::mutex mutex;
+  std::condition_variable released;
+};
+
+held_events& held() {
+  static auto* const instance = new held_events;
+  return *instance;
+}
+
+} // namespace
+
+event_impl::event_impl(lane_set* queue_lanes) : lanes(queue_lanes) {}
+
+event_impl::~event_impl() {
+  if (pi_event owned = native.load(std::memory_order_relaxed))
+    lanes->api().table().piEventRelease(owned);
+}
+
+bool event_impl::is_known_done() const {
+  const stage now = current_stage();
+  return now == stage::done || (now == stage::enqueued && on_lane->has_passed(number));
+}
+
+bool event_impl::is_done() {
+  if (is_known_done()) return true;
+  return current_stage() == stage::enqueued && lanes->poll(*this);
+}
+
+void event_impl::wait() {
+  if (current_stage() == stage::held) wait_while_held();
+  if (!is_known_done()) lanes->wait(*this);
+}
+
+void event_impl::wait_while_held() {
+  if (running_here == this) throw_error(errc::invalid, "a host task cannot wait for itself");
+  const auto is_released = [&] { return current_stage() != stage::held; };
+  if (spin_until(is_released)) return;
+  const host_pool::blocked_scope blocked;
+  std::unique_lock lock(held().mutex);
+  held().released.wait(lock, is_released);
+}
+
+bool event_impl::add_successor(held_command& successor) {
+  if (current_stage() != stage::held) return false;
+  const auto lock = lock_briefly_held(held().mutex);
+  if (current_stage() != stage::held) return false;
+  successors_.emplace_back(&successor);
+  return true;
+}
+
+std::vector<ref<held_command>> event_impl::take_successors() {
+  std::vector<ref<event_impl>> dependencies; // Released after the lock.
+  const auto lock = lock_briefly_held(held().mutex);
+  dependencies.swap(wait_list_);
+  held().released.notify_all();
+  return std::move(successors_);
+}
+
+void event_impl::set_wait_list(std::span<const ref<event_impl>> dependencies) {
+  // Nobody reads the list before the submission returns the event.
+  wait_list_.assign(dependencies.begin(), dependencies.end());
+}
+
+std::vector<ref<event_impl>> event_impl::wait_list() const {
+  const std::lock_guard lock(held().mutex);
+  return wait_list_;
+}
+
+} // namespace sycl::detail

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <pi/pi.h>
+#include <sycl/detail/ref.hpp>
+
+#include <atomic>
+#include <cstdint>
+#include <span>
+#include <thread>
+#include <vector>
+
+namespace sycl::detail {
+
+class lane;
+class lane_set;
+struct held_command;
+
+/// Where one command stands. The user's `event` is this, and so is a node of the instruction graph.
+class event_impl final : public counted {
+public:
+  /// A command is either enqueued on a lane or done by the runtime itself, and may be held first.
+  enum class stage : std::uint8_t { held, enqueued, done };
+
+  /// `queue_lanes` is null for a host access, and for a copy within the host.
+  explicit event_impl(lane_set* queue_lanes);
+  ~event_impl() override;
+
+  stage current_stage() const { return stage_.load(std::memory_order_acquire); }
+  /// Asks no plugin, so it may be false for a command that is done.
+  bool is_known_done() const;
+  /// May report an error, so no lock may be held around it.
+  bool is_done();
+  /// Blocks until the command is done. Its failure goes to the queue's errors. Throws errc::invalid
+  /// if the caller is that very host task.
+  void wait();
+
+  /// Has `successor` handed back by `take_successors`. False if the command is not held any more.
+  bool add_successor(held_command& successor);
+  /// Wakes those who wait for the command to leave the held stage, which it has.
+  std::vector<ref<held_command>> take_successors();
+  void set_stage(stage next) { stage_.store(next, std::memory_order_release); }
+
+  /// The dependencies of a held command.
+  void set_wait_list(std::span<const ref<event_impl>> dependencies);
+  std::vector<ref<event_impl>> wait_list() const;
+
+  const ref<lane_set> lanes;
+
+  // Set as the command is enqueued.
+  lane* on_lane = nullptr;
+  std::uint64_t number = 0; ///< Among the commands of the lane, from 1.
+  /// Owned. It is made on demand, and signals at the command or after it.
+  std::atomic<pi_event> native = nullptr;
+
+  /// How many of the owners are `tracked_event`s.
+  std::atomic<std::uint32_t> trackers = 0;
+  /// The thread that made a host accessor.
+  std::thread::id accessing_thread;
+  /// Whether a host task has started.
+  std::atomic<bool> is_running = false;
+
+  // On a profiling queue, the times that the plugin cannot know. The others are 0.
+  std::uint64_t submit_time = 0;
+  std::uint64_t start_time = 0;
+  std::uint64_t end_time = 0;
+
+  /// The host task that this thread runs, if any.
+  static inline thread_local event_impl* running_here = nullptr;
+
+private:
+  void wait_while_held();
+
+  std::atomic<stage> stage_ = stage::held;
+  std::vector<ref<held_command>> successors_;
+  std::vector<ref<event_impl>> wait_list_;
+};
+
+/// An owner that a buffer keeps. Unlike the user's, it need not learn exactly when the command is
+/// done, so it costs no native event.
+class tracked_event {
+public:
+  tracked_event() = default;
+  explicit tracked_event(ref<event_impl> event) : event_(std::move(event)) {
+    if (event_) event_->trackers.fetch_add(1, std::memory_order_relaxed);
+  }
+  tracked_event(const tracked_event& other) : tracked_event(other.event_) {}
+  tracked_event(tracked_event&&) noexcept = default;
+  tracked_event& operator=(tracked_event other) noexcept {
+    std::swap(event_, other.event_);
+    return *this;
+  }
+  ~tracked_event() {
+    if (event_) event_->trackers.fetch_sub(1, std::memory_order_relaxed);
+  }
+
+  event_impl* get() const { return event_.get(); }
+  event_impl* operator->() const { return get(); }
+  explicit operator bool() const { return static_cast<bool>(event_); }
+  bool operator==(const tracked_event&) const = default;
+
+private:
+  ref<event_impl> event_;
+};
+
+/// Borrowed for the length of a call.
+using event_span = std::span<event_impl* const>;
+
+} // namespace sycl::detail

@@ -1,0 +1,103 @@
+#include "scheduler/host_pool.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+
+namespace sycl::detail::host_pool {
+namespace {
+
+thread_local bool is_pool_thread = false;
+
+struct pool {
+  std::mutex mutex;
+  std::condition_variable has_job;
+  std::condition_variable has_finished;
+  std::deque<std::function<void()>> jobs;
+  std::atomic<bool> is_empty = true; ///< Of `jobs`, for reading without the lock.
+  std::size_t threads = 0;
+  std::size_t busy = 0;
+  std::size_t blocked = 0; ///< Among the busy.
+  std::size_t sleeping = 0;
+  /// Host tasks often sleep or wait for I/O, so there may be more threads than cores.
+  const std::size_t limit = std::max(16U, std::thread::hardware_concurrency());
+
+  /// Finds a thread for each job, as far as the limit allows. The caller has the lock.
+  void staff() {
+    const std::size_t idle = threads - busy;
+    if (jobs.size() <= idle - sleeping) return;
+    if (sleeping > 0) has_job.notify_one();
+    if (jobs.size() <= idle || threads - blocked >= limit) return;
+    try {
+      std::thread([this] { work(); }).detach();
+      ++threads;
+    } catch (const std::system_error&) {
+      if (threads == 0) throw;
+    }
+  }
+
+  [[noreturn]] void work() {
+    is_pool_thread = true;
+    for (;;) {
+      spin_until([&] { return !is_empty.load(std::memory_order_relaxed); });
+      auto lock = lock_briefly_held(mutex);
+      ++sleeping;
+      has_job.wait(lock, [&] { return !jobs.empty(); });
+      --sleeping;
+      auto job = std::move(jobs.front());
+      jobs.pop_front();
+      is_empty.store(jobs.empty(), std::memory_order_relaxed);
+      ++busy;
+      lock.unlock();
+      job();
+      job = nullptr;
+      lock.lock();
+      --busy;
+      has_finished.notify_all();
+    }
+  }
+};
+
+pool& the_pool() {
+  static auto* const instance = new pool;
+  return *instance;
+}
+
+} // namespace
+
+void run(std::function<void()> job) {
+  pool& state = the_pool();
+  const auto lock = lock_briefly_held(state.mutex);
+  state.jobs.push_back(std::move(job));
+  try {
+    state.staff();
+  } catch (...) {
+    state.jobs.pop_back();
+    throw;
+  }
+  state.is_empty.store(false, std::memory_order_relaxed);
+}
+
+void drain() {
+  pool& state = the_pool();
+  std::unique_lock lock(state.mutex);
+  state.has_finished.wait(
+      lock, [&] { return state.jobs.empty() && state.busy == (is_pool_thread ? 1U : 0U); });
+}
+
+blocked_scope::blocked_scope() {
+  if (!is_pool_thread) return;
+  const std::lock_guard lock(the_pool().mutex);
+  ++the_pool().blocked;
+  the_pool().staff();
+}
+
+blocked_scope::~blocked_scope() {
+  if (!is_pool_thread) return;
+  const std::lock_guard lock(the_pool().mutex);
+  --the_pool().blocked;
+}
+
+} // namespace sycl::detail::host_pool

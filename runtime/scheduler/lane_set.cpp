@@ -1,0 +1,267 @@
+#include "scheduler/lane_set.hpp"
+
+#include "scheduler/reclaimer.hpp"
+#include "support/error.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace sycl::detail {
+namespace {
+
+constexpr std::uint32_t renewed_exact_budget = 1024;
+
+/// The sets that may have commands of the user's pending.
+struct open_sets {
+  std::mutex mutex;
+  std::map<const lane_set*, ref<lane_set>> sets;
+};
+
+open_sets& registry() {
+  static auto* const instance = new open_sets;
+  return *instance;
+}
+
+} // namespace
+
+lane_set::lane_set(context_impl& context, device_impl& device, const options& wanted)
+    : context_(&context), device_(device), in_order_(wanted.in_order), profiling_(wanted.profiling),
+      errors_(wanted.on_error, context.on_error) {}
+
+ref<lane_set> lane_set::open(context_impl& context, device_impl& device, const options& wanted) {
+  ref<lane_set> set = new lane_set(context, device, wanted);
+  const std::lock_guard lock(registry().mutex);
+  registry().sets.emplace(set.get(), set);
+  return set;
+}
+
+void lane_set::close() {
+  std::vector<ref<event_impl>> pending;
+  add_pending(pending);
+  reclaimer::run_after(std::move(pending), [set = ref<lane_set>(this)] {
+    {
+      const std::lock_guard lock(registry().mutex);
+      registry().sets.erase(set.get());
+    }
+    const std::lock_guard lock(set->mutex_);
+    set->is_retired_ = true;
+    for (lane& each : set->lanes_) each.latest = each.spare = nullptr;
+  });
+  errors_.close();
+}
+
+std::vector<ref<event_impl>> lane_set::pending_in(const context_impl& context) {
+  std::vector<ref<event_impl>> events;
+  const std::lock_guard lock(registry().mutex);
+  for (const auto& [key, set] : registry().sets)
+    if (&set->context() == &context) set->add_pending(events);
+  return events;
+}
+
+void lane_set::finish_all_enqueued() {
+  std::unique_lock lock(registry().mutex);
+  const auto sets = registry().sets;
+  lock.unlock();
+  for (const auto& [key, set] : sets) set->finish_enqueued();
+}
+
+void lane_set::add_pending(std::vector<ref<event_impl>>& events) {
+  if (!has_held_ && std::ranges::all_of(lanes_, &lane::is_known_idle)) return;
+  const std::lock_guard lock(mutex_);
+  if (!held_.empty())
+    events.insert(events.end(), in_order_ ? std::prev(held_.end()) : held_.begin(), held_.end());
+  for (const lane& each : lanes_)
+    if (each.latest && !each.is_known_idle()) events.push_back(each.latest);
+}
+
+ref<event_impl> lane_set::try_enqueue(const device_work& work, event_span dependencies) {
+  const auto lock = lock_for(dependencies);
+  ref<event_impl> event;
+  if (!in_order_ || held_.empty() || work.is_implicit) enqueue_locked(work, dependencies, event);
+  return event;
+}
+
+lane_set::held_place lane_set::hold(event_impl& event, std::vector<ref<event_impl>>& dependencies) {
+  const std::lock_guard lock(mutex_);
+  if (in_order_) {
+    if (!held_.empty()) dependencies.push_back(held_.back());
+    if (!lanes_[0].is_known_idle()) dependencies.push_back(lanes_[0].latest);
+  }
+  has_held_ = true;
+  return held_.emplace(held_.end(), &event);
+}
+
+void lane_set::enqueue_held(const device_work& work, event_span dependencies, event_impl& event) {
+  ref<event_impl> owned = &event;
+  const auto lock = lock_for(dependencies);
+  enqueue_locked(work, dependencies, owned);
+}
+
+void lane_set::forget(held_place place) {
+  const std::lock_guard lock(mutex_);
+  held_.erase(place);
+  has_held_ = !held_.empty();
+}
+
+/// Gives the dependencies on other sets their native events first, so that no thread holds the
+/// locks of two sets.
+std::unique_lock<std::mutex> lane_set::lock_for(event_span dependencies) {
+  for (event_impl* dependency : dependencies) {
+    if (dependency->lanes.get() == this || dependency->is_known_done()) continue;
+    const std::lock_guard lock(dependency->lanes->mutex_);
+    dependency->lanes->native_of(*dependency);
+  }
+  return std::unique_lock(mutex_);
+}
+
+/// Makes `event` if it is null.
+void lane_set::enqueue_locked(const device_work& work, event_span dependencies,
+                              ref<event_impl>& event) {
+  lane& target = choose_lane(work, dependencies);
+  // If the last event was wanted, this one likely is too, and comes cheaper with its command.
+  const bool with_native = seal(target) || profiling_ || is_retired_;
+
+  waits_.clear();
+  auto follows = target.follows;
+  for (event_impl* dependency : dependencies) {
+    if (dependency->is_known_done() || dependency->on_lane == &target) continue;
+    if (dependency->lanes.get() == this) {
+      std::uint64_t& followed = follows[dependency->on_lane - lanes_.data()];
+      if (followed >= dependency->number) continue;
+      followed = dependency->number;
+    }
+    waits_.push_back(native_of(*dependency));
+  }
+
+  if (!event) event = take_event(target);
+  target.enqueue(work, waits_, *event, with_native);
+  target.follows = follows;
+  if (is_retired_ || target.latest == event) return;
+  target.spare = std::exchange(target.latest, event);
+}
+
+lane& lane_set::choose_lane(const device_work& work, event_span dependencies) {
+  const bool transfers = work.is_large_transfer() && (work.is_implicit || !in_order_) &&
+                         !device_.has(PI_FEATURE_HOST_MEMORY);
+  const std::span<lane> all(lanes_);
+  const std::span<lane> choices =
+      transfers ? all.subspan(lane::compute_count) : all.first(in_order_ ? 1 : lane::compute_count);
+
+  const auto pick = [&]() -> lane& {
+    if (choices.size() == 1) return choices[0];
+    for (const event_impl* dependency : dependencies) {
+      if (dependency->is_known_done()) continue;
+      for (lane& each : choices)
+        if (dependency->on_lane == &each && dependency->number == each.last_number()) return each;
+    }
+    const auto idle = std::ranges::find_if(choices, &lane::is_known_idle);
+    return idle != choices.end() ? *idle : choices[turn_++ % choices.size()];
+  };
+  lane& chosen = pick();
+  const int flags = (transfers ? PI_QUEUE_TRANSFER : 0) | (profiling_ ? PI_QUEUE_PROFILING : 0);
+  chosen.open(api(), context_->native(), device_.native(), static_cast<pi_queue_flags>(flags));
+  return chosen;
+}
+
+/// Before a further command: gives the last one a native event if it may yet be asked about.
+/// Returns whether it may.
+bool lane_set::seal(lane& target) {
+  event_impl* const last = target.latest.get();
+  if (last == nullptr || target.is_known_idle()) return false;
+  const std::size_t others = last->owners() - 1;
+  if (others == 0) return false;
+  if (others <= last->trackers.load(std::memory_order_relaxed)) {
+    const std::uint32_t budget = exact_budget_.load(std::memory_order_relaxed);
+    if (budget == 0) return false;
+    exact_budget_.store(budget - 1, std::memory_order_relaxed);
+  }
+  native_of(*last);
+  return true;
+}
+
+ref<event_impl> lane_set::take_event(lane& target) {
+  for (ref<event_impl>* kept : {&target.latest, &target.spare}) {
+    if (!*kept || (*kept)->owners() != 1) continue;
+    event_impl& event = **kept;
+    if (pi_event old = event.native.load(std::memory_order_relaxed)) {
+      api().table().piEventRelease(old);
+      event.native.store(nullptr, std::memory_order_relaxed);
+    }
+    event.submit_time = 0;
+    return &event;
+  }
+  return new event_impl(this);
+}
+
+/// Needs the lock of the event's set, unless the event has a native one already.
+pi_event lane_set::native_of(event_impl& event) {
+  if (pi_event known = event.native.load(std::memory_order_acquire)) return known;
+  if (event.number != event.on_lane->last_number()) exact_budget_ = renewed_exact_budget;
+  event.on_lane->mark(event);
+  return event.native;
+}
+
+void lane_set::wait(event_impl& event) {
+  lane& own = *event.on_lane;
+  // Read first: an event gets its native one before its lane moves on.
+  const std::uint64_t last = own.last_number();
+  if (pi_event native = event.native.load(std::memory_order_acquire))
+    return note_wait(api().table().piEventsWait(1, &native), "piEventsWait", own, event.number);
+  if (event.number != last) exact_budget_ = renewed_exact_budget;
+  note_wait(api().table().piQueueFinish(own.native()), "piQueueFinish", own, last);
+}
+
+bool lane_set::poll(event_impl& event) {
+  const pi_function_table& table = api().table();
+  lane& own = *event.on_lane;
+  const std::uint64_t last = own.last_number();
+  // A query that fails counts as done, so that the wait reports why.
+  if (pi_event native = event.native.load(std::memory_order_acquire)) {
+    std::uint64_t status = PI_EVENT_COMPLETE;
+    table.piEventGetInfo(native, PI_EVENT_INFO_STATUS, sizeof status, &status, nullptr);
+    if (status != PI_EVENT_COMPLETE) return false;
+  } else {
+    pi_bool idle = 1;
+    table.piextQueueIsIdle(own.native(), &idle);
+    if (idle == 0) {
+      // A busy lane may never be idle, so the next poll needs a native event.
+      const std::lock_guard lock(mutex_);
+      if (event.number != last) native_of(event);
+      return false;
+    }
+  }
+  wait(event);
+  return true;
+}
+
+void lane_set::finish() {
+  if (has_held_) {
+    std::unique_lock lock(mutex_);
+    const std::vector<ref<event_impl>> held(held_.begin(), held_.end());
+    lock.unlock();
+    if (event_impl::running_here != nullptr && event_impl::running_here->lanes.get() == this)
+      throw_error(errc::invalid, "a host task cannot wait for its own queue");
+    // The last to be submitted is the likeliest to be released last, which saves wake-ups.
+    for (auto event = held.rbegin(); event != held.rend(); ++event) (*event)->wait();
+  }
+  finish_enqueued();
+}
+
+void lane_set::finish_enqueued() {
+  for (lane& each : lanes_) {
+    const std::uint64_t last = each.last_number();
+    if (!each.has_passed(last))
+      note_wait(api().table().piQueueFinish(each.native()), "piQueueFinish", each, last);
+  }
+}
+
+void lane_set::note_wait(pi_result result, const char* entry, lane& waited, std::uint64_t number) {
+  try {
+    api().check(result, entry);
+  } catch (...) {
+    errors_.report_failure(std::current_exception());
+  }
+  waited.note_passed(number);
+}
+
+} // namespace sycl::detail

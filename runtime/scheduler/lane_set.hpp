@@ -1,0 +1,90 @@
+#pragma once
+
+#include "objects/context_impl.hpp"
+#include "scheduler/error_sink.hpp"
+#include "scheduler/lane.hpp"
+
+#include <list>
+#include <mutex>
+
+namespace sycl::detail {
+
+/// What stands behind a SYCL queue: its lanes, its held commands and its errors. It outlives the
+/// queue for as long as a command or an event needs it. Callable from any thread.
+class lane_set final : public counted {
+public:
+  struct options {
+    bool in_order = false;
+    bool profiling = false;
+    async_handler on_error;
+  };
+  using held_place = std::list<ref<event_impl>>::iterator;
+
+  /// The set stays alive at least until `close`.
+  static ref<lane_set> open(context_impl& context, device_impl& device, const options& wanted);
+  /// The queue is gone. Does not wait for its commands.
+  void close();
+  /// Events after which no command that has been submitted to `context` is pending.
+  static std::vector<ref<event_impl>> pending_in(const context_impl& context);
+  /// Waits for what all queues have enqueued, and not for what they hold.
+  static void finish_all_enqueued();
+
+  context_impl& context() const { return *context_; }
+  device_impl& device() const { return device_; }
+  const plugin& api() const { return device_.api(); }
+  bool is_in_order() const { return in_order_; }
+  bool is_profiling() const { return profiling_; }
+  error_sink& errors() { return errors_; }
+
+  /// Hands `work` to the plugin. Each dependency is done, or enqueued in this context. Gives null,
+  /// and does nothing, if the queue's order puts a held command first.
+  ref<event_impl> try_enqueue(const device_work& work, event_span dependencies);
+
+  /// Counts a held command as the queue's, and adds what the queue's order has it wait for.
+  held_place hold(event_impl& event, std::vector<ref<event_impl>>& dependencies);
+  /// As try_enqueue, for a held command whose turn it is.
+  void enqueue_held(const device_work& work, event_span dependencies, event_impl& event);
+  /// The command is held no more.
+  void forget(held_place place);
+
+  // For an enqueued event of this set. Both may report a failure.
+  void wait(event_impl& event);
+  bool poll(event_impl& event);
+
+  /// Waits for the commands submitted so far.
+  void finish();
+  /// Events after which no command that has been submitted is pending.
+  void add_pending(std::vector<ref<event_impl>>& events);
+
+private:
+  lane_set(context_impl& context, device_impl& device, const options& wanted);
+
+  std::unique_lock<std::mutex> lock_for(event_span dependencies);
+  void enqueue_locked(const device_work& work, event_span dependencies, ref<event_impl>& event);
+  lane& choose_lane(const device_work& work, event_span dependencies);
+  bool seal(lane& target);
+  ref<event_impl> take_event(lane& target);
+  pi_event native_of(event_impl& event);
+  void finish_enqueued();
+  void note_wait(pi_result result, const char* entry, lane& waited, std::uint64_t number);
+
+  const ref<context_impl> context_;
+  device_impl& device_;
+  const bool in_order_;
+  const bool profiling_;
+  error_sink errors_;
+
+  std::mutex mutex_;
+  std::array<lane, lane::count> lanes_;
+  std::list<ref<event_impl>> held_; ///< In the order of submission.
+  std::atomic<bool> has_held_ = false;
+  std::vector<pi_event> waits_; ///< Kept for its capacity.
+  std::size_t turn_ = 0;
+  /// For this many more commands, an event that only buffers keep gets its own native event. It is
+  /// renewed whenever one was missed, so chains go without, and forks stay concurrent.
+  std::atomic<std::uint32_t> exact_budget_ = 64;
+  /// Lanes keep no events, since those would keep the set alive.
+  bool is_retired_ = false;
+};
+
+} // namespace sycl::detail
