@@ -5,7 +5,14 @@
 #include <string>
 #include <vector>
 
+namespace sycl {
+class device;
+} // namespace sycl
+
 namespace pisycl {
+
+/// The value of ONEAPI_DEVICE_SELECTOR that selects just this device, such as "cuda:0".
+PISYCL_EXPORT std::string selector_of(const sycl::device& device);
 
 struct absent_backend {
   /// The backend's name, or a plugin's path if that name is not known.
