@@ -16,7 +16,7 @@ using std::multiplies;
 using std::plus;
 
 // Unlike the standard's, these give their operands' type.
-#define PISYCL_FUNCTION_OBJECT(name, expression)                                                   \
+#define PISYCL_FUNCTION_OBJECT(name, expression, ...)                                              \
   template <class T = void>                                                                        \
   struct name {                                                                                    \
     constexpr T operator()(const T& x, const T& y) const { return expression; }                    \
@@ -25,14 +25,14 @@ using std::plus;
   struct name<void> {                                                                              \
     using is_transparent = void;                                                                   \
     template <class T, class U>                                                                    \
-    constexpr auto operator()(const T& x, const U& y) const {                                      \
+    constexpr auto operator()(const T& x, const U& y) const -> __VA_ARGS__ {                       \
       return expression;                                                                           \
     }                                                                                              \
   };
-PISYCL_FUNCTION_OBJECT(logical_and, (x && y))
-PISYCL_FUNCTION_OBJECT(logical_or, (x || y))
-PISYCL_FUNCTION_OBJECT(minimum, (y < x ? y : x))
-PISYCL_FUNCTION_OBJECT(maximum, (x < y ? y : x))
+PISYCL_FUNCTION_OBJECT(logical_and, (x && y), decltype(x && y))
+PISYCL_FUNCTION_OBJECT(logical_or, (x || y), decltype(x || y))
+PISYCL_FUNCTION_OBJECT(minimum, (y < x ? y : x), std::common_type_t<T, U>)
+PISYCL_FUNCTION_OBJECT(maximum, (x < y ? y : x), std::common_type_t<T, U>)
 #undef PISYCL_FUNCTION_OBJECT
 
 namespace detail {

@@ -4,7 +4,7 @@
 #include <sycl/detail/monoid.hpp>
 #include <sycl/group_algorithm.hpp>
 
-#include <iterator>
+#include <array> // For the iterator traits and tags: <iterator> is slow to parse.
 
 namespace sycl {
 

@@ -2,8 +2,8 @@
 
 #include <sycl/access.hpp>
 
+#include <array> // For the iterator traits and tags: <iterator> is slow to parse.
 #include <cstddef>
-#include <iterator>
 #include <type_traits>
 
 namespace sycl {

@@ -5,16 +5,16 @@
 
 namespace sycl {
 
-template <class T, std::enable_if_t<detail::is_number_v<T>, int> = 0>
-constexpr T min(T x, T y) noexcept {
+template <class T, class...>
+constexpr detail::if_number<T> min(T x, T y) noexcept {
   return y < x ? y : x;
 }
-template <class T, std::enable_if_t<detail::is_number_v<T>, int> = 0>
-constexpr T max(T x, T y) noexcept {
+template <class T, class...>
+constexpr detail::if_number<T> max(T x, T y) noexcept {
   return x < y ? y : x;
 }
-template <class T, std::enable_if_t<detail::is_number_v<T>, int> = 0>
-constexpr T clamp(T x, T low, T high) noexcept {
+template <class T, class...>
+constexpr detail::if_number<T> clamp(T x, T low, T high) noexcept {
   if constexpr (std::is_integral_v<T>) {
     return sycl::min(sycl::max(x, low), high);
   } else {
@@ -31,16 +31,16 @@ constexpr detail::if_float<T> radians(T degrees) noexcept {
   return degrees * static_cast<detail::computed_t<T>>(detail::pi_v<double> / 180);
 }
 
-template <class T>
+template <class T, class...>
 constexpr detail::if_float<T> mix(T x, T y, T a) noexcept {
   return x + (detail::computed_t<T>{y} - x) * a;
 }
 
-template <class T>
+template <class T, class...>
 constexpr detail::if_float<T> step(T edge, T x) noexcept {
   return static_cast<T>(x < edge ? 0 : 1);
 }
-template <class T>
+template <class T, class...>
 detail::if_float<T> smoothstep(T edge0, T edge1, T x) noexcept {
   using computed = detail::computed_t<T>;
   const computed t = sycl::clamp<computed>((computed{x} - edge0) / (computed{edge1} - edge0), 0, 1);
@@ -60,8 +60,25 @@ PISYCL_ELEMENTWISE(clamp)
 PISYCL_ELEMENTWISE(degrees)
 PISYCL_ELEMENTWISE(radians)
 PISYCL_ELEMENTWISE(mix)
-PISYCL_ELEMENTWISE(step)
-PISYCL_ELEMENTWISE(smoothstep)
 PISYCL_ELEMENTWISE(sign)
+
+// In these two the scalars come first, but the array's type is the first template parameter.
+template <class Edge, class Array, class = detail::first_array_t<Edge>>
+auto step(const Edge& edge, const Array& x) {
+  return detail::map([](auto... args) { return sycl::step(args...); }, edge, x);
+}
+template <class Array, class = detail::first_array_t<Array>>
+auto step(typename Array::value_type edge, const Array& x) {
+  return sycl::step(detail::held_t<Array>(edge), x);
+}
+template <class Edge0, class Edge1, class Array, class = detail::first_array_t<Edge0>>
+auto smoothstep(const Edge0& edge0, const Edge1& edge1, const Array& x) {
+  return detail::map([](auto... args) { return sycl::smoothstep(args...); }, edge0, edge1, x);
+}
+template <class Array, class = detail::first_array_t<Array>>
+auto smoothstep(typename Array::value_type edge0, typename Array::value_type edge1,
+                const Array& x) {
+  return sycl::smoothstep(detail::held_t<Array>(edge0), detail::held_t<Array>(edge1), x);
+}
 
 } // namespace sycl

@@ -37,7 +37,7 @@ constexpr T saturated(bool is_too_low) noexcept {
 
 } // namespace detail
 
-template <class T>
+template <class T, class...>
 constexpr detail::if_integer<T> abs_diff(T x, T y) noexcept {
   const auto a = detail::bits_of(x);
   const auto b = detail::bits_of(y);
@@ -48,22 +48,22 @@ constexpr detail::if_integer<T> abs(T x) noexcept {
   return sycl::abs_diff(x, T{0});
 }
 
-template <class T>
+template <class T, class...>
 constexpr detail::if_integer<T> add_sat(T x, T y) noexcept {
   T sum = 0;
   return __builtin_add_overflow(x, y, &sum) ? detail::saturated<T>(detail::is_negative(y)) : sum;
 }
-template <class T>
+template <class T, class...>
 constexpr detail::if_integer<T> sub_sat(T x, T y) noexcept {
   T difference = 0;
   return __builtin_sub_overflow(x, y, &difference) ? detail::saturated<T>(y > 0) : difference;
 }
 
-template <class T>
+template <class T, class...>
 constexpr detail::if_integer<T> hadd(T x, T y) noexcept {
   return static_cast<T>((x & y) + ((x ^ y) >> 1));
 }
-template <class T>
+template <class T, class...>
 constexpr detail::if_integer<T> rhadd(T x, T y) noexcept {
   return static_cast<T>((x | y) - ((x ^ y) >> 1));
 }
@@ -86,14 +86,14 @@ constexpr detail::if_integer<T> popcount(T x) noexcept {
   return static_cast<T>(__builtin_popcountll(detail::bits_of(x)));
 }
 
-template <class T>
+template <class T, class...>
 constexpr detail::if_integer<T> rotate(T v, T count) noexcept {
   constexpr unsigned mask = detail::width_v<T> - 1;
   const auto left = static_cast<unsigned>(count) & mask;
   return static_cast<T>(detail::bits_of(v) << left | detail::bits_of(v) >> ((0 - left) & mask));
 }
 
-template <class T>
+template <class T, class...>
 constexpr detail::if_integer<T> mul_hi(T x, T y) noexcept {
   if constexpr (sizeof(T) < 8) {
     using wide = detail::resized_t<T, sizeof(T) == 4 ? 8 : 4>;
@@ -110,11 +110,11 @@ constexpr detail::if_integer<T> mul_hi(T x, T y) noexcept {
                           (detail::is_negative(y) ? a : 0));
   }
 }
-template <class T>
+template <class T, class...>
 constexpr detail::if_integer<T> mad_hi(T a, T b, T c) noexcept {
   return static_cast<T>(detail::bits_of(sycl::mul_hi(a, b)) + detail::bits_of(c));
 }
-template <class T>
+template <class T, class...>
 constexpr detail::if_integer<T> mad_sat(T a, T b, T c) noexcept {
   // The exact result is (high, low), and it fits if high only extends the sign of low.
   detail::bits_t<T> low = 0;
@@ -127,11 +127,11 @@ constexpr detail::if_integer<T> mad_sat(T a, T b, T c) noexcept {
   return fits ? result : detail::saturated<T>(detail::is_negative(high));
 }
 
-template <class T>
+template <class T, class...>
 constexpr detail::if_int32<T> mad24(T x, T y, T z) noexcept {
   return static_cast<T>(detail::bits_of(x) * detail::bits_of(y) + detail::bits_of(z));
 }
-template <class T>
+template <class T, class...>
 constexpr detail::if_int32<T> mul24(T x, T y) noexcept {
   return sycl::mad24(x, y, T{0});
 }

@@ -66,14 +66,15 @@ half nextafter(half x, half y) noexcept {
 }
 PISYCL_ELEMENTWISE(nextafter)
 
-template <class T, class = detail::if_float<T>>
-int ilogb(T x) noexcept {
-  if constexpr (std::is_same_v<T, double>) {
-    return __builtin_ilogb(x);
-  } else {
-    return __builtin_ilogbf(x);
+#define PISYCL_ILOGB(T, function)                                                                  \
+  template <class = void>                                                                          \
+  int ilogb(T x) noexcept {                                                                        \
+    return function(x);                                                                            \
   }
-}
+PISYCL_ILOGB(float, __builtin_ilogbf)
+PISYCL_ILOGB(double, __builtin_ilogb)
+PISYCL_ILOGB(half, __builtin_ilogbf)
+#undef PISYCL_ILOGB
 PISYCL_ELEMENTWISE(ilogb)
 
 } // namespace sycl

@@ -126,11 +126,13 @@ PISYCL_DERIVED(2, minmag)
 PISYCL_DERIVED(2, powr)
 #undef PISYCL_DERIVED
 
-#define PISYCL_WITH_INT(name)                                                                      \
-  template <class T>                                                                               \
-  detail::if_float<T> name(T x, int n) noexcept {                                                  \
+#define PISYCL_SCALAR_WITH_INT(T, name)                                                            \
+  template <class = void>                                                                          \
+  T name(T x, int n) noexcept {                                                                    \
     return detail::math::name<detail::computed_t<T>>(x, n);                                        \
-  }                                                                                                \
+  }
+#define PISYCL_WITH_INT(name)                                                                      \
+  PISYCL_FOR_EACH_FLOAT(PISYCL_SCALAR_WITH_INT, name)                                              \
   template <class Array, class Ints, class = detail::first_array_t<Array>>                         \
   auto name(const Array& x, const Ints& n) {                                                       \
     return detail::map([](auto value, int count) { return sycl::name(value, count); }, x, n);      \
@@ -139,15 +141,20 @@ PISYCL_WITH_INT(ldexp)
 PISYCL_WITH_INT(pown)
 PISYCL_WITH_INT(rootn)
 #undef PISYCL_WITH_INT
+#undef PISYCL_SCALAR_WITH_INT
 
 /// A quiet NaN that has the size of `code`, and as much of it as fits.
-template <class Code, std::enable_if_t<std::is_unsigned_v<Code> && (sizeof(Code) > 1), int> = 0>
-auto nan(Code code) noexcept {
-  using result = std::conditional_t<sizeof(Code) == 2, half,
-                                    std::conditional_t<sizeof(Code) == 4, float, double>>;
-  return detail::from_bits<result>(detail::bits_of(detail::nan_v<result>) |
-                                   (code & (std::numeric_limits<Code>::max() >> 1)));
-}
+#define PISYCL_NAN(T, Code)                                                                        \
+  template <class = void>                                                                          \
+  T nan(Code code) noexcept {                                                                      \
+    return detail::from_bits<T>(detail::bits_of(detail::nan_v<T>) |                                \
+                                (code & (std::numeric_limits<Code>::max() >> 1)));                 \
+  }
+PISYCL_NAN(half, unsigned short)
+PISYCL_NAN(float, unsigned)
+PISYCL_NAN(double, unsigned long)
+PISYCL_NAN(double, unsigned long long)
+#undef PISYCL_NAN
 PISYCL_ELEMENTWISE(nan)
 
 } // namespace sycl

@@ -1,6 +1,7 @@
 // How a built-in function gets its overloads. A scalar one is a template with no parameter to
 // deduce: it converts arguments as a plain function does, but yields to the C library's function of
-// the same name where a program has both in scope.
+// the same name where a program has both in scope. Where the specification has a template parameter
+// for each argument, a trailing pack takes the further ones, should a caller spell them out.
 #pragma once
 
 #include <sycl/detail/elementwise.hpp>
@@ -14,6 +15,9 @@
                                  ::sycl::detail::as_argument<Lead>(args)...);                      \
   }
 #define PISYCL_ELEMENTWISE(name) PISYCL_ELEMENTWISE_BY(map, sycl, name)
+
+#define PISYCL_FOR_EACH_FLOAT(apply, ...)                                                          \
+  apply(float, __VA_ARGS__) apply(double, __VA_ARGS__) apply(half, __VA_ARGS__)
 
 // Define `name` for each floating-point type as a call of a function for float or for double. Half
 // is computed in float.
@@ -53,6 +57,9 @@ using computed_t = std::conditional_t<is_half_v<T>, float, T>;
 
 template <class T>
 using if_float = std::enable_if_t<is_float_v<T>, T>;
+
+template <class T>
+using if_number = std::enable_if_t<is_number_v<T>, T>;
 
 template <class T>
 inline constexpr T pi_v = static_cast<T>(3.14159265358979323846);

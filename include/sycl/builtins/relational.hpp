@@ -6,36 +6,38 @@
 
 namespace sycl {
 
-#define PISYCL_TEST_1(name, expression)                                                            \
-  template <class T, class = detail::if_float<T>>                                                  \
-  bool name(T value) noexcept {                                                                    \
+#define PISYCL_SCALAR(Type, name, expression)                                                      \
+  template <class = void>                                                                          \
+  bool name(Type value) noexcept {                                                                 \
+    using T = Type;                                                                                \
     const detail::computed_t<T> x = value;                                                         \
     return expression;                                                                             \
-  }                                                                                                \
-  PISYCL_ELEMENTWISE_BY(test, sycl, name)
-PISYCL_TEST_1(isfinite, __builtin_isfinite(x))
-PISYCL_TEST_1(isinf, __builtin_isinf(x))
-PISYCL_TEST_1(isnan, __builtin_isnan(x))
-PISYCL_TEST_1(isnormal, __builtin_isfinite(x) && sycl::fabs(x) >= std::numeric_limits<T>::min())
-PISYCL_TEST_1(signbit, __builtin_signbit(x))
-#undef PISYCL_TEST_1
+  }
+#define PISYCL_TEST(name, expression)                                                              \
+  PISYCL_FOR_EACH_FLOAT(PISYCL_SCALAR, name, expression) PISYCL_ELEMENTWISE_BY(test, sycl, name)
+PISYCL_TEST(isfinite, __builtin_isfinite(x))
+PISYCL_TEST(isinf, __builtin_isinf(x))
+PISYCL_TEST(isnan, __builtin_isnan(x))
+PISYCL_TEST(isnormal, __builtin_isfinite(x) && sycl::fabs(x) >= std::numeric_limits<T>::min())
+PISYCL_TEST(signbit, __builtin_signbit(x))
+#undef PISYCL_SCALAR
 
-#define PISYCL_TEST_2(name, expression)                                                            \
-  template <class T, class = detail::if_float<T>>                                                  \
-  bool name(T x, detail::if_float<T> y) noexcept {                                                 \
+#define PISYCL_SCALAR(T, name, expression)                                                         \
+  template <class = void>                                                                          \
+  bool name(T x, T y) noexcept {                                                                   \
     return expression;                                                                             \
-  }                                                                                                \
-  PISYCL_ELEMENTWISE_BY(test, sycl, name)
-PISYCL_TEST_2(isequal, x == y)
-PISYCL_TEST_2(isnotequal, x != y)
-PISYCL_TEST_2(isgreater, x > y)
-PISYCL_TEST_2(isgreaterequal, x >= y)
-PISYCL_TEST_2(isless, x < y)
-PISYCL_TEST_2(islessequal, x <= y)
-PISYCL_TEST_2(islessgreater, (x < y) || (x > y))
-PISYCL_TEST_2(isordered, !sycl::isnan(x) && !sycl::isnan(y))
-PISYCL_TEST_2(isunordered, sycl::isnan(x) || sycl::isnan(y))
-#undef PISYCL_TEST_2
+  }
+PISYCL_TEST(isequal, x == y)
+PISYCL_TEST(isnotequal, x != y)
+PISYCL_TEST(isgreater, x > y)
+PISYCL_TEST(isgreaterequal, x >= y)
+PISYCL_TEST(isless, x < y)
+PISYCL_TEST(islessequal, x <= y)
+PISYCL_TEST(islessgreater, (x < y) || (x > y))
+PISYCL_TEST(isordered, !sycl::isnan(x) && !sycl::isnan(y))
+PISYCL_TEST(isunordered, sycl::isnan(x) || sycl::isnan(y))
+#undef PISYCL_SCALAR
+#undef PISYCL_TEST
 
 namespace detail {
 
@@ -79,15 +81,15 @@ constexpr detail::verdict_t<Array> all(const Array& x) noexcept {
   return detail::count_set(x) == Array::shape::size;
 }
 
-template <class T, std::enable_if_t<detail::is_number_v<T>, int> = 0>
-constexpr T bitselect(T a, T b, T c) noexcept {
+template <class T, class...>
+constexpr detail::if_number<T> bitselect(T a, T b, T c) noexcept {
   const auto mask = detail::bits_of(c);
   return detail::from_bits<T>((detail::bits_of(a) & ~mask) | (detail::bits_of(b) & mask));
 }
 PISYCL_ELEMENTWISE(bitselect)
 
-template <class T, std::enable_if_t<detail::is_number_v<T>, int> = 0>
-constexpr T select(T a, T b, bool c) noexcept {
+template <class T, class...>
+constexpr detail::if_number<T> select(T a, T b, bool c) noexcept {
   return c ? b : a;
 }
 template <class A, class B, class Mask, class = detail::first_array_t<A>>
