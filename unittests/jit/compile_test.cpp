@@ -1,46 +1,17 @@
 // The JIT through its C entry point, for the CPU.
-#include "parse.hpp"
-
-#include <pi/jit.h>
+#include "compile.hpp"
 
 #include <gmock/gmock.h>
-#include <llvm/Bitcode/BitcodeWriter.h>
 
 using testing::HasSubstr;
 using testing::Not;
 
 namespace {
 
-struct outcome {
-  pi_result result;
-  std::string bytes;
-};
-
-std::string bitcode(const std::string& text) {
-  llvm::LLVMContext context;
-  std::string bytes;
-  llvm::raw_string_ostream stream(bytes);
-  llvm::WriteBitcodeToFile(*parse(text, context), stream);
-  return bytes;
-}
-
 outcome compile(const std::vector<std::string>& images, const char* options = "") {
-  std::vector<pi_bytes> modules;
-  modules.reserve(images.size());
-  for (const std::string& image : images) modules.push_back({image.data(), image.size()});
-  const pi_jit_request request{modules.data(), modules.size(), "k", PI_BINARY_HOST_ELF, "", 0, {},
-                               options};
-  outcome made;
-  const auto receive = [](void* user, pi_bytes bytes) {
-    static_cast<std::string*>(user)->assign(static_cast<const char*>(bytes.data), bytes.size);
-  };
-  made.result = pisyclJitCompile(&request, receive, &made.bytes);
-  return made;
-}
-
-testing::AssertionResult fails(const outcome& made, const std::string& cause) {
-  if (made.result == PI_SUCCESS) return testing::AssertionFailure() << "it compiled";
-  return testing::AssertionResult(made.bytes.find(cause) != std::string::npos) << made.bytes;
+  return compile_as(
+      {.kernel = "k", .format = PI_BINARY_HOST_ELF, .architecture = "", .options = options},
+      images);
 }
 
 /// A kernel that applies `function` to each element of an array.
