@@ -1,0 +1,124 @@
+#include "match.hpp"
+
+#include "../cases/median.hpp"
+
+#include <iostream>
+#include <sstream>
+#include <utility>
+
+namespace bench {
+namespace {
+
+/// The kind of the rows that measure the vector add program as a whole.
+constexpr const char* whole_program = "program";
+
+void report_failure(const contestant& who, const support::process_result& result) {
+  std::cerr << who.name << " failed with status " << result.status << ":\n" << result.err;
+}
+
+} // namespace
+
+match::match(const contestant& our_side, const contestant& peer_side)
+    : sides_{our_side, peer_side} {
+  for (const contestant& who : sides_)
+    for (const auto& program : {who.suite, who.vector_add})
+      if (!exists(program))
+        throw std::runtime_error(program.string() + " is missing; `tools/dev bench` builds it");
+}
+
+std::vector<row> match::all_rows() const {
+  const auto listed = support::run({sides_[ours].suite, "--list"});
+  if (listed.status != 0) throw std::runtime_error("cannot list the cases: " + listed.err);
+
+  std::vector<row> rows;
+  std::istringstream lines(listed.out);
+  for (row next; lines >> next.name >> next.kind >> next.unit;) rows.push_back(next);
+  rows.insert(rows.end(), {{"compile", whole_program, "s"},
+                           {"cold_start", whole_program, "ms"},
+                           {"warm_start", whole_program, "ms"},
+                           {"peak_memory", whole_program, "MiB"}});
+  return rows;
+}
+
+void match::play_round(std::vector<row>& rows, int round, std::size_t cases_per_process) {
+  const auto turns = round % 2 ? std::array{peer, ours} : std::array{ours, peer};
+  std::vector<row*> batch;
+  const auto run_batch = [&] {
+    if (batch.empty()) return;
+    for (side who : turns) run_suite(who, batch);
+    batch.clear();
+  };
+
+  for (row& row : rows) {
+    if (row.kind == whole_program) {
+      for (side who : turns) run_vector_add(who, row);
+    } else {
+      batch.push_back(&row);
+      if (batch.size() == cases_per_process) run_batch();
+    }
+  }
+  run_batch();
+}
+
+void match::run_suite(side who, const std::vector<row*>& rows) {
+  std::vector<std::string> command{sides_[who].suite};
+  for (const row* row : rows) command.push_back(row->name);
+  const auto result = sides_[who].run(command, cache_.path());
+  if (result.status != 0) report_failure(sides_[who], result);
+
+  std::istringstream lines(result.out);
+  if (std::string device; std::getline(lines, device)) devices_[who] = device;
+  std::map<std::string, double> figures;
+  double figure = 0;
+  for (std::string name, unit; lines >> name >> figure >> unit;) figures[name] = figure;
+
+  // A bad exit that no missing figure explains taints them all.
+  const bool tainted = result.status != 0 && figures.size() == rows.size();
+  for (row* row : rows) {
+    if (tainted || !figures.contains(row->name))
+      row->failed[who] = true;
+    else
+      row->figures[who].push_back(figures[row->name]);
+  }
+}
+
+void match::run_vector_add(side who, row& row) const {
+  const contestant& contestant = sides_[who];
+  const support::temporary_folder fresh;
+  const auto run = [&](const std::vector<std::string>& command, const auto& cache) {
+    auto result = contestant.run(command, cache.path());
+    if (result.status != 0 && !std::exchange(row.failed[who], true))
+      report_failure(contestant, result);
+    return result;
+  };
+
+  if (row.name == "compile") {
+    auto command = contestant.compile;
+    if (!std::filesystem::exists(command.front()) || !std::filesystem::exists(command.back()))
+      return;
+    command.insert(command.end(), {"-o", fresh.path() / "vector_add"});
+    row.figures[who].push_back(run(command, fresh).seconds);
+  } else if (row.name == "cold_start") {
+    row.figures[who].push_back(run({contestant.vector_add}, fresh).seconds * 1e3);
+  } else {
+    if (row.figures[who].empty()) run({contestant.vector_add}, cache_);
+    std::vector<double> samples;
+    for (double spent = 0; spent < 0.2;) {
+      const auto result = run({contestant.vector_add}, cache_);
+      samples.push_back(row.name == "warm_start" ? result.seconds * 1e3 : result.peak_mib);
+      spent += result.seconds;
+    }
+    row.figures[who].push_back(median(samples));
+  }
+}
+
+std::optional<bool> match::warm_start_maps_llvm() const {
+  const contestant& who = sides_[ours];
+  who.run({who.vector_add}, cache_.path());
+  // The dynamic loader names every library that it maps, by dlopen too.
+  const auto result = who.run({who.vector_add}, cache_.path(), {{"LD_DEBUG", "files"}});
+  if (result.status != 0) return std::nullopt;
+  return result.err.find("libLLVM") != std::string::npos;
+}
+
+} // namespace bench

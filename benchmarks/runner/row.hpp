@@ -1,0 +1,24 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+namespace bench {
+
+/// Indexes the two sides of a comparison.
+enum side : int { ours, peer };
+
+/// One case and its figures, a figure for each round.
+struct row {
+  std::string name;
+  std::string kind;
+  std::string unit;
+  std::array<std::vector<double>, 2> figures;
+  /// A side that failed once has no valid figure.
+  std::array<bool, 2> failed{};
+
+  bool has(side who) const { return !failed[who] && !figures[who].empty(); }
+};
+
+} // namespace bench
