@@ -31,7 +31,7 @@ struct spot {
 std::vector<spot> spiral() {
   std::vector<spot> spots;
   for (int i = 1; i <= 60; ++i) {
-    const float radius = 50 * std::sqrt(static_cast<float>(i)), angle = 2.39996f * i;
+    const float radius = 50 * std::sqrt(i - 0.5f), angle = 2.39996f * i;
     spots.push_back({side / 2.0f + radius * std::cos(angle), side / 2.0f + radius * std::sin(angle),
                      400 - 5.0f * i});
   }
