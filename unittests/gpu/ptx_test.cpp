@@ -4,6 +4,7 @@
 #include <support/process.hpp>
 
 #include <gmock/gmock.h>
+#include <llvm/Support/FormatVariadic.h>
 
 #include <fstream>
 
@@ -21,6 +22,7 @@ constexpr const char* prelude = R"(
   declare ptr @__pisycl_group_scratch(i64)
   declare void @__pisycl_work_group_barrier()
   declare i32 @__pisycl_shuffle(i32, i32)
+  declare i32 @__pisycl_sub_group_lane()
   declare i64 @__pisycl_ballot(i1)
   declare void @__assert_fail(ptr, ptr, i32, ptr)
   @text = private constant [2 x i8] c"x\00"
@@ -131,6 +133,28 @@ TEST(Ptx, ATileAsWideAsItsGroupIsReadInVectors) {
     call void @__pisycl_work_group_barrier())";
   EXPECT_THAT(ptx(sum_of_pair, for_groups(16, 16)).narrow,
               AllOf(HasSubstr("ld.shared.v2"), HasSubstr("ld.shared.b32")));
+}
+
+std::string butterfly(std::initializer_list<int> distances) {
+  std::string body = "%lane = call i32 @__pisycl_sub_group_lane() %x0 = load i32, ptr %at";
+  int step = 0;
+  for (const int distance : distances) {
+    body += llvm::formatv(R"(
+      %partner{0} = xor i32 %lane, {2}
+      %other{0} = call i32 @__pisycl_shuffle(i32 %x{0}, i32 %partner{0})
+      %x{1} = add i32 %x{0}, %other{0})",
+                          step, step + 1, distance)
+                .str();
+    ++step;
+  }
+  return ptx(body + "\nstore i32 %x" + std::to_string(step) + ", ptr %at", for_groups(64)).narrow;
+}
+
+TEST(Ptx, OnlyAButterflyOverTheWholeWarpBecomesOneInstruction) {
+  EXPECT_THAT(butterfly({16, 8, 4, 2, 1}),
+              AllOf(HasSubstr("redux.sync.add"), Not(HasSubstr("shfl"))));
+  EXPECT_THAT(butterfly({1, 2, 4, 8}), Not(HasSubstr("redux")));
+  EXPECT_THAT(butterfly({1, 2, 4, 8, 8}), Not(HasSubstr("redux")));
 }
 
 std::string update(const std::string& words) { return ptx("%old = atomicrmw " + words).narrow; }

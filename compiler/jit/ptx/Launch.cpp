@@ -25,10 +25,6 @@ constexpr unsigned char ReportFailureBitcode[] = {
 #embed "ReportFailure.bc" // ccache:disable, since it does not see this file change.
 };
 
-constexpr unsigned WarpSize = 32;
-/// Lanes that a short warp lacks count as having exited, so they may be named too.
-constexpr uint32_t WholeWarp = 0xffffffff;
-
 using AxisRegisters = std::array<Intrinsic::ID, 3>;
 constexpr AxisRegisters ThreadId = {Intrinsic::nvvm_read_ptx_sreg_tid_x,
                                     Intrinsic::nvvm_read_ptx_sreg_tid_y,

@@ -7,9 +7,16 @@
 
 namespace pisycl::jit::ptx {
 
+inline constexpr unsigned WarpSize = 32;
+/// Lanes that a short warp lacks count as having exited, so they may be named too.
+inline constexpr uint32_t WholeWarp = 0xffffffff;
+
 /// Replaces the C math library, and the intrinsics that the back end lacks, with libdevice.
 /// `Capability` is as in sm_<Capability>.
 void lowerMath(llvm::Function& Kernel, unsigned Capability);
+
+/// Replaces the shuffles of integer reductions with one instruction, which needs sm_80.
+void fuseButterflies(llvm::Function& Kernel);
 
 /// Adds a faster path for local arrays whose rows are as long as the work-group's.
 void specializeTiles(llvm::Function& Kernel, const pi_jit_request& Request);

@@ -61,12 +61,13 @@ std::string compileForPtx(const Job& Work) {
       createMachine("nvptx64-nvidia-cuda", "sm_" + std::to_string(Capability), PtxVersion);
 
   const Kernel Narrow = prepareKernel(Work, *Machine,
-                                      {.SubGroupSize = 32,
+                                      {.SubGroupSize = ptx::WarpSize,
                                        .MaxWorkGroupSize = PI_GPU_MAX_WORK_GROUP_SIZE,
                                        .HasCollectives = false});
   // Folds pow(x, 2) and its kin while they are still calls.
   runPasses(*Narrow.Module, *Machine, "function(instcombine<no-verify-fixpoint>,early-cse)");
   ptx::lowerMath(*Narrow.Entry, Capability);
+  if (Capability >= 80) ptx::fuseButterflies(*Narrow.Entry);
   const auto Wide = CloneModule(*Narrow.Module);
   Function& WideEntry = *Wide->getFunction(Narrow.Entry->getName());
 
