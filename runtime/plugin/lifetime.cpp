@@ -3,8 +3,6 @@
 #include "support/text.hpp"
 #include "trace/call_trace.hpp"
 
-#include <pisycl/backends.hpp>
-
 #include <atomic>
 #include <cstdlib>
 #include <dlfcn.h>
@@ -68,7 +66,3 @@ void trace_selection(const plugin& owner, pi_platform platform, pi_device device
 }
 
 } // namespace sycl::detail
-
-std::vector<pisycl::absent_backend> pisycl::absent_backends() {
-  return sycl::detail::discover().absent;
-}

@@ -1,0 +1,1 @@
+target_sources(pisycl_objects PRIVATE backends.cpp)

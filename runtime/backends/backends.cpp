@@ -1,0 +1,12 @@
+#include "objects/device_impl.hpp"
+#include "plugin/discovery.hpp"
+
+#include <pisycl/backends.hpp>
+
+namespace pisycl {
+
+std::string selector_of(const sycl::device& device) { return impl_of(device)->label(); }
+
+std::vector<absent_backend> absent_backends() { return sycl::detail::discover().absent; }
+
+} // namespace pisycl

@@ -1,0 +1,5 @@
+add_executable(sycl-ls-tests sycl_ls_test.cpp)
+target_compile_options(sycl-ls-tests PRIVATE -O0)
+target_link_libraries(sycl-ls-tests PRIVATE GTest::gmock_main pisycl_test_support)
+add_dependencies(sycl-ls-tests sycl-ls)
+pisycl_test_on_backends(sycl-ls-tests BACKENDS native_cpu)
