@@ -13,7 +13,6 @@ PISYCL_LIBM(1, asin)
 PISYCL_LIBM(1, asinh)
 PISYCL_LIBM(1, atan)
 PISYCL_LIBM(1, atanh)
-PISYCL_LIBM(1, cbrt)
 PISYCL_LIBM(1, ceil)
 PISYCL_LIBM(1, cos)
 PISYCL_LIBM(1, cosh)
@@ -50,6 +49,21 @@ PISYCL_LIBM(2, hypot)
 PISYCL_LIBM(2, pow)
 PISYCL_LIBM(2, remainder)
 #undef PISYCL_LIBM
+
+namespace detail::math {
+
+inline double cbrt(double x) noexcept {
+  double root = __builtin_cbrt(x);
+#ifndef __SYCL_DEVICE_ONLY__
+  // glibc's scalar function is off by more than the 2 ulp allowed, which a Newton step repairs.
+  if (root != 0 && __builtin_isfinite(root)) root -= (root - x / (root * root)) / 3;
+#endif
+  return root;
+}
+
+} // namespace detail::math
+
+PISYCL_FLOATING(1, cbrt, __builtin_cbrtf, detail::math::cbrt)
 
 PISYCL_SCALAR_3(float, fma, __builtin_fmaf)
 PISYCL_SCALAR_3(double, fma, __builtin_fma)

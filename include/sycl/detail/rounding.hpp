@@ -55,6 +55,7 @@ To convert(From x) noexcept {
   } else if constexpr (is_float_v<To> && Mode != rounding_mode::automatic &&
                        Mode != rounding_mode::rte) {
     const auto nearest = static_cast<To>(x);
+    if (Mode == rounding_mode::rtz && nearest == 0) return nearest;
     const bool upward = Mode == rounding_mode::rtp || (Mode == rounding_mode::rtz && nearest < 0);
     return rounding_direction(nearest, x) == (upward ? -1 : 1) ? neighbour(nearest, upward)
                                                                : nearest;
