@@ -40,6 +40,9 @@ struct TargetTraits {
 /// the request or `Traits` settle are gone, and the rest carry their range.
 Kernel prepareKernel(const Job& Work, llvm::TargetMachine& Machine, const TargetTraits& Traits);
 
+/// Optimizes within one work-item until no more private variables become registers.
+void simplify(llvm::Function& F, llvm::TargetMachine& Machine);
+
 /// Runs a pipeline in the syntax of `opt -passes`, with LLVM's own vectorizers off.
 void runPasses(llvm::Module& M, llvm::TargetMachine& Machine, llvm::StringRef Pipeline);
 

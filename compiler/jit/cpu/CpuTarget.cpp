@@ -20,13 +20,6 @@ constexpr unsigned char Drivers[] = {
 #embed "Drivers.bc" // ccache:disable, since it does not see this file change.
 };
 
-// LLVM's usual pipeline would obscure strides, and thread jumps into shapes that mask badly.
-constexpr StringLiteral Simplify =
-    "function(instcombine<no-verify-fixpoint>,sroa<modify-cfg>,early-cse<memssa>,simplifycfg,"
-    "instcombine<no-verify-fixpoint>,loop-mssa(loop-instsimplify,loop-rotate,licm),"
-    "loop(loop-deletion,loop-unroll-full),sroa<modify-cfg>,early-cse<memssa>,"
-    "correlated-propagation,instcombine<no-verify-fixpoint>,adce,simplifycfg)";
-
 constexpr StringLiteral Tidy =
     "function(scalarizer<load-store>,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
     "loop-mssa(licm),dse,speculative-execution,simplifycfg,instcombine<no-verify-fixpoint>,adce,"
@@ -81,7 +74,7 @@ public:
 
   std::string run() {
     Function& Item = makeWorkItemFunction(*Source.Entry);
-    apply(Simplify);
+    simplify(Item, *Target.Machine);
     const Layout Items(Item, Work.Request, Target.Vectors);
     lowerIds(Item, Items, Memory);
     spreadPrivateArrays(Item, Items, Memory);
