@@ -104,9 +104,17 @@ Expr* instantiate(Sema& S, Expr* Argument, const FunctionDecl& Function) {
       S, Sema::ExpressionEvaluationContext::Unevaluated);
   LocalInstantiationScope Scope(S);
   if (!LocalNames(Scope, Function).TraverseStmt(Argument)) return nullptr;
+  // As a constraint does, the argument still names the parameters of every enclosing template.
   const MultiLevelTemplateArgumentList Arguments = S.getTemplateInstantiationArgs(
-      Instance, /*DC=*/nullptr, /*Final=*/false, std::nullopt, /*RelativeToPrimary=*/true);
-  return S.SubstExpr(Argument, Arguments).get();
+      Instance, /*DC=*/nullptr, /*Final=*/false, std::nullopt, /*RelativeToPrimary=*/true,
+      /*Pattern=*/nullptr, /*ForConstraintInstantiation=*/true);
+  Expr* Result = S.SubstExpr(Argument, Arguments).get();
+
+  // This instantiates the constants and the functions that it uses.
+  const EnterExpressionEvaluationContext Constant(
+      S, Sema::ExpressionEvaluationContext::ConstantEvaluated);
+  if (Result) S.MarkDeclarationsReferencedInExpr(Result, /*SkipLocalVariables=*/true);
+  return Result;
 }
 
 template <class Annotation>

@@ -127,6 +127,17 @@ private:
   std::vector<ImageEntry> Entries; ///< One for each root.
 };
 
+/// Clang emits a function for the device only when a kernel needs it. Tables of virtual functions
+/// and instantiated static members would bring host code along, so they must wait for that too.
+class DeviceConsumer : public MultiplexConsumer {
+public:
+  using MultiplexConsumer::MultiplexConsumer;
+  void HandleVTable(CXXRecordDecl*) override {}
+  void HandleCXXStaticMemberVarInstantiation(VarDecl* Member) override {
+    HandleTopLevelDecl(DeclGroupRef(Member));
+  }
+};
+
 class DeviceAction : public ASTFrontendAction {
 public:
   DeviceAction(const CompilerInstance& Host, DeviceOutput& Output) : Host(Host), Output(Output) {}
@@ -152,7 +163,7 @@ private:
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
     Consumers.push_back(std::move(Generator));
     Consumers.push_back(std::move(Builder));
-    return std::make_unique<MultiplexConsumer>(std::move(Consumers));
+    return std::make_unique<DeviceConsumer>(std::move(Consumers));
   }
 
   void EndSourceFileAction() override {

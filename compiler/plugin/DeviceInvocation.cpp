@@ -28,6 +28,9 @@ void setLanguage(LangOptions& Device, const LangOptions& Host) {
 
 void setPreprocessor(PreprocessorOptions& Device, CompilerInstance& Host) {
   Device = Host.getPreprocessorOpts();
+  // Clang rejects these for the device even in host functions.
+  Device.addMacroDef("__builtin_cpu_init()=(void)0");
+  Device.addMacroDef("target_clones(...)=unused");
   Device.addMacroUndef("_FORTIFY_SOURCE");
   if (Host.getCodeGenOpts().OptimizationLevel == 0) Device.addMacroUndef("__OPTIMIZE__");
   if (const MacroInfo* OpenMP =
