@@ -20,7 +20,9 @@ std::atomic<pi_device> made_device;
 pi_device the_device() {
   static const pi_device device = [] {
     made_device = new pi_device_t;
-    pthread_atfork(nullptr, nullptr, [] { made_device.load()->pool.forget_threads(); });
+    // A child could never finish a command that was running at the fork.
+    pthread_atfork([] { made_device.load()->pool.drain(); }, nullptr,
+                   [] { made_device.load()->pool.forget_threads(); });
     return made_device.load();
   }();
   return device;

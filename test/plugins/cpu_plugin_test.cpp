@@ -264,12 +264,12 @@ TEST_P(CpuPlugin, IdleThreadsSleep) {
   EXPECT_LT(tries, 50);
 }
 
-TEST_P(CpuPlugin, ForkedChildRunsKernelsAndExits) {
-  wait(launch(queue, looping, {{100'000, 1, 1}}, [](piece) {}));
+TEST_P(CpuPlugin, ChildForkedWithWorkPendingRunsKernelsAndExits) {
+  launch(queue, looping, single, [](piece) { std::this_thread::sleep_for(20ms); });
   EXPECT_EXIT(
       {
         std::atomic<bool> has_run = false;
-        launch(make_queue(), looping, single, [&](piece) { has_run = true; });
+        launch(queue, looping, single, [&](piece) { has_run = true; });
         await(has_run);
         std::exit(7);
       },

@@ -44,7 +44,9 @@ public:
   /// Runs all of `work`, on other threads too if that is faster. Guests know it by `owner`.
   void execute(const task& work, seat& place, const void* owner) noexcept;
 
-  /// Waits for all that is posted, and ends the threads. The pool can be started again.
+  /// Waits for all that is posted.
+  void drain() noexcept;
+  /// Drains the pool and ends its threads. It can be started again.
   void stop() noexcept;
   /// For the child of a fork, which has none of the threads.
   void forget_threads() noexcept;

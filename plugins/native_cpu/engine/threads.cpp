@@ -75,13 +75,15 @@ void thread_pool::add_standby() noexcept {
   if (!stopping_) spawn<&thread_pool::stand_by>();
 }
 
+void thread_pool::drain() noexcept {
+  const sleeping_guest sleeping(*this);
+  for (spinner spin; unfinished_ != 0;)
+    if (!spin.pause()) usleep(200);
+}
+
 void thread_pool::stop() noexcept {
   if (workers_ == 0) return;
-  {
-    const sleeping_guest sleeping(*this);
-    for (spinner spin; unfinished_ != 0;)
-      if (!spin.pause()) usleep(200);
-  }
+  drain();
   {
     const std::lock_guard lock(threads_mutex_);
     stopping_ = true;
@@ -96,7 +98,7 @@ void thread_pool::stop() noexcept {
 }
 
 void thread_pool::forget_threads() noexcept {
-  // Any of the parent's threads may have held a lock. What it had posted is its own to run.
+  // Any of the parent's threads may have held a lock.
   std::construct_at(&threads_mutex_);
   std::construct_at(&ready_);
   threads_.clear();
