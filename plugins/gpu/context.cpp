@@ -1,11 +1,11 @@
 #include "gpu/context.hpp"
 
+#include "common/checks.hpp"
 #include "common/entry_points.hpp"
 
 #include <unistd.h>
 
 #include <algorithm>
-#include <bit>
 
 using namespace pi::gpu;
 
@@ -43,9 +43,7 @@ private:
 
 void* allocate(pi_context context, pi_usm_kind kind, pi_device device, std::size_t size,
                std::size_t alignment) {
-  if (size == 0 || (alignment != 0 && !std::has_single_bit(alignment)))
-    throw pi::error(PI_ERROR_INVALID_VALUE,
-                    "an allocation needs a positive size, and a power of two as its alignment");
+  pi::check_allocation(size, alignment);
   if (kind != PI_USM_HOST) context->member(device);
   pi::common::usm_pool* const pool = context->memory.pool_for(kind, device);
   if (!pool) throw pi::error(PI_ERROR_UNSUPPORTED, "the device has no shared memory");

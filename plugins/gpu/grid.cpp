@@ -1,5 +1,6 @@
 #include "gpu/grid.hpp"
 
+#include "common/checks.hpp"
 #include "common/error.hpp"
 
 #include <bit>
@@ -32,12 +33,10 @@ driver::extent given_block(const pi_launch& launch, const driver::device_propert
   driver::extent block{};
   for (int axis = 0; axis < 3; ++axis) {
     block[axis] = launch.local_size[axis];
-    if (block[axis] == 0 || block[axis] > device.max_block_size[axis] ||
-        launch.global_size[axis] % block[axis] != 0)
+    if (block[axis] > device.max_block_size[axis])
       throw error(PI_ERROR_INVALID_WORK_GROUP_SIZE,
                   "the work-group size " + std::to_string(block[axis]) + " on axis " +
-                      std::to_string(axis) + " must divide the global size " +
-                      std::to_string(launch.global_size[axis]) + " and be at most " +
+                      std::to_string(axis) + " is over the limit of " +
                       std::to_string(device.max_block_size[axis]));
   }
   return block;
@@ -45,14 +44,11 @@ driver::extent given_block(const pi_launch& launch, const driver::device_propert
 
 } // namespace
 
-launch_plan plan_launch(const pi_launch& launch, const driver::device_properties& device) {
-  std::int64_t item_count = 1;
-  for (const std::uint64_t size : launch.global_size)
-    if (size == 0 || __builtin_mul_overflow(item_count, size, &item_count))
-      throw error(PI_ERROR_INVALID_GLOBAL_WORK_SIZE,
-                  "a launch must have at least one work-item, and fewer than 2^63");
-
-  const bool has_groups = (launch.local_size[0] | launch.local_size[1] | launch.local_size[2]) != 0;
+launch_plan plan_launch(const pi_launch& launch, const driver::device_properties& device,
+                        const driver::function_properties& kernel) {
+  const std::uint64_t item_count = check_launch(
+      launch, kernel.max_block_size, device.local_memory_size - kernel.local_memory_size);
+  const bool has_groups = launch.local_size[0] != 0;
   launch_plan plan{has_groups ? given_block(launch, device)
                               : choose_block(launch, item_count, device),
                    {},

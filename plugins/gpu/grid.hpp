@@ -18,7 +18,8 @@ struct launch_plan {
 };
 
 /// Chooses the block if the launch has no work-groups. Throws if the device cannot run the launch.
-launch_plan plan_launch(const pi_launch& launch, const driver::device_properties& device);
+launch_plan plan_launch(const pi_launch& launch, const driver::device_properties& device,
+                        const driver::function_properties& kernel);
 
 /// Calls `run(grid)` for each grid of the launch, with `argument.first_group` set for it.
 template <class Run>

@@ -88,22 +88,6 @@ void check_arguments(const pi_kernel_t& kernel, std::span<const pi_bytes> argume
                     "the arguments differ in number or size from the kernel's parameters");
 }
 
-void check_resources(const pi_kernel_t& kernel, const driver::extent& block,
-                     std::size_t local_memory_size) {
-  const std::uint32_t threads = block[0] * block[1] * block[2];
-  if (threads > kernel.properties.max_block_size)
-    throw pi::error(PI_ERROR_INVALID_WORK_GROUP_SIZE,
-                    "the work-group has " + std::to_string(threads) +
-                        " work-items, but the kernel allows " +
-                        std::to_string(kernel.properties.max_block_size));
-  const std::size_t room =
-      kernel.program->device.properties.local_memory_size - kernel.properties.local_memory_size;
-  if (local_memory_size > room)
-    throw pi::error(PI_ERROR_OUT_OF_RESOURCES,
-                    "the launch needs " + std::to_string(local_memory_size) +
-                        " bytes of local memory, but the device allows it " + std::to_string(room));
-}
-
 } // namespace
 
 void pi::entry::piProgramCreateWithBinary(pi_context context, pi_device device, const void* binary,
@@ -142,9 +126,8 @@ void pi::entry::piEnqueueKernelLaunch(pi_queue queue, pi_kernel kernel, const pi
   if (&kernel->program->device != &queue->device)
     throw error(PI_ERROR_INVALID_OPERATION, "the kernel was built for another device");
   const std::span given(launch->args, launch->num_args);
-  launch_plan plan = plan_launch(*launch, queue->device.properties);
+  launch_plan plan = plan_launch(*launch, queue->device.properties, kernel->properties);
   check_arguments(*kernel, given);
-  check_resources(*kernel, plan.block, launch->local_memory_size);
 
   std::array<void*, 16> room;
   std::pmr::monotonic_buffer_resource stack(room.data(), sizeof room);

@@ -1,4 +1,5 @@
 // Copies, fills and hints.
+#include "common/checks.hpp"
 #include "common/entry_points.hpp"
 #include "gpu/event.hpp"
 #include "gpu/transfer_plan.hpp"
@@ -71,6 +72,7 @@ std::size_t movable_size(const pi_queue_t& queue, const void* pointer, std::size
 void pi::entry::piextUSMEnqueueMemcpy(pi_queue queue, void* destination, const void* source,
                                       size_t size, uint32_t num_waits, const pi_event* waits,
                                       pi_event* event) {
+  check_copy({.destination = destination, .source = source, .size = {size, 1, 1}});
   enqueue(queue, {num_waits, waits, event}, [&](driver::stream stream) {
     if (size != 0) driver::copy(stream, destination, source, size);
   });
@@ -79,6 +81,7 @@ void pi::entry::piextUSMEnqueueMemcpy(pi_queue queue, void* destination, const v
 void pi::entry::piextUSMEnqueueMemcpyRect(pi_queue queue, const pi_rect_copy* copy,
                                           uint32_t num_waits, const pi_event* waits,
                                           pi_event* event) {
+  check_copy(*copy);
   enqueue(queue, {num_waits, waits, event}, [&](driver::stream stream) {
     split_rectangle(*copy, queue->device.properties.max_pitch, [&](const pi_rect_copy& part) {
       if (part.size[1] == 1)
@@ -91,9 +94,7 @@ void pi::entry::piextUSMEnqueueMemcpyRect(pi_queue queue, const pi_rect_copy* co
 void pi::entry::piextUSMEnqueueFill(pi_queue queue, void* destination, const void* pattern,
                                     size_t pattern_size, size_t count, uint32_t num_waits,
                                     const pi_event* waits, pi_event* event) {
-  std::size_t size = 0;
-  if (pattern_size == 0 || __builtin_mul_overflow(pattern_size, count, &size))
-    throw error(PI_ERROR_INVALID_VALUE, "a fill needs a pattern, and a size that fits in size_t");
+  const std::size_t size = check_fill(destination, pattern, pattern_size, count);
   const bytes period = period_of({static_cast<const std::byte*>(pattern), pattern_size});
   enqueue(queue, {num_waits, waits, event}, [&](driver::stream stream) {
     if (size != 0) fill(*queue, stream, destination, period, size);

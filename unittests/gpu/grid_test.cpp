@@ -15,14 +15,15 @@ const driver::device_properties device{.compute_units = 132,
                                        .warp_size = 32,
                                        .max_block_size = {1024, 1024, 64},
                                        .max_grid_size = {0x7fffffff, 65535, 65535}};
+const driver::function_properties kernel{.max_block_size = 1024};
 
 launch_plan plan(std::uint64_t x, std::uint64_t y = 1, std::uint64_t z = 1) {
-  return plan_launch({{x, y, z}}, device);
+  return plan_launch({{x, y, z}}, device, kernel);
 }
 
 pi_result failure_of(const pi_launch& launch) {
   try {
-    plan_launch(launch, device);
+    plan_launch(launch, device, kernel);
   } catch (const error& problem) {
     return problem.result();
   }
@@ -46,8 +47,8 @@ TEST(Grid, OnlyWhatFitsOneGridAnd31BitsIsNarrow) {
   EXPECT_TRUE(plan(PI_GPU_MAX_NARROW_SIZE).is_narrow);
   EXPECT_FALSE(plan(PI_GPU_MAX_NARROW_SIZE + 1).is_narrow);
   EXPECT_TRUE(plan(1 << 20, 1 << 16).is_narrow);
-  EXPECT_TRUE(plan_launch({{1, 65535, 1}, {1, 1, 1}}, device).is_narrow);
-  EXPECT_FALSE(plan_launch({{1, 65536, 1}, {1, 1, 1}}, device).is_narrow);
+  EXPECT_TRUE(plan_launch({{1, 65535, 1}, {1, 1, 1}}, device, kernel).is_narrow);
+  EXPECT_FALSE(plan_launch({{1, 65536, 1}, {1, 1, 1}}, device, kernel).is_narrow);
 }
 
 TEST(Grid, RandomRangesAreCoveredByBlocksWithinTheLimits) {

@@ -46,7 +46,6 @@ std::optional<Exchange> exchangeOf(const Instruction& Step) {
     Value* Lane = nullptr;
     uint64_t Distance = 0;
     if (Shuffle && primitiveOf(*Shuffle) == Primitive::Shuffle &&
-        Shuffle->getParent() == Step.getParent() &&
         Shuffle->getOperand(0) == Step.getOperand(1 - Side) &&
         match(Shuffle->getOperand(1), m_Xor(m_Value(Lane), m_ConstantInt(Distance))) &&
         primitiveOf(*Lane) == Primitive::SubGroupLane && isPowerOf2_64(Distance))
@@ -63,16 +62,18 @@ void fuseEndingAt(Instruction& Last) {
   uint64_t Distances = 0;
   for (unsigned Count = 0; Count < Log2_32(WarpSize); ++Count) {
     auto* Step = dyn_cast<Instruction>(Input);
-    if (!Step || Step->getParent() != Last.getParent() || reductionFor(*Step) != Reduction) return;
+    if (!Step || reductionFor(*Step) != Reduction) return;
     const auto Found = exchangeOf(*Step);
     if (!Found) return;
     Parts.append({Step, Found->Shuffle});
+    if (Found->Shuffle->getParent() != Parts[1]->getParent()) return;
     Input = Found->Shuffle->getOperand(0);
     Distances |= Found->Distance;
   }
   if (Distances != WarpSize - 1) return;
 
-  IRBuilder<> B(&Last);
+  // The whole warp reaches the last shuffle, but perhaps only some lanes the last step.
+  IRBuilder<> B(Parts[1]);
   Last.replaceAllUsesWith(B.CreateIntrinsic(Reduction, {Input, B.getInt32(WholeWarp)}));
   for (Instruction* Part : Parts)
     if (Part->use_empty()) Part->eraseFromParent();

@@ -65,7 +65,7 @@ std::string compileForPtx(const Job& Work) {
                                        .MaxWorkGroupSize = PI_GPU_MAX_WORK_GROUP_SIZE,
                                        .HasCollectives = false});
   // Folds pow(x, 2) and its kin while they are still calls.
-  runPasses(*Narrow.Module, *Machine, "function(instcombine<no-verify-fixpoint>,early-cse)");
+  simplify(*Narrow.Entry, *Machine);
   ptx::lowerMath(*Narrow.Entry, Capability);
   if (Capability >= 80) ptx::fuseButterflies(*Narrow.Entry);
   const auto Wide = CloneModule(*Narrow.Module);
