@@ -44,10 +44,11 @@ template <int Dimensions>
 constexpr id<Dimensions> delinearize(std::size_t position,
                                      const range<Dimensions>& extent) noexcept {
   id<Dimensions> index;
-  for (int d = Dimensions - 1; d > 0; --d) {
+  unrolled<Dimensions - 1>([&](int axis) {
+    const int d = Dimensions - 1 - axis;
     index[d] = position % extent[d];
     position /= extent[d];
-  }
+  });
   index[0] = position;
   return index;
 }

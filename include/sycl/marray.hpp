@@ -41,7 +41,7 @@ public:
   }
 
   constexpr marray& operator=(const DataT& value) {
-    for (DataT& element : values_) element = value;
+    detail::unrolled<NumElements>([&](std::size_t i) { values_[i] = value; });
     return *this;
   }
   constexpr operator detail::element_if_single<DataT, NumElements>() const { return values_[0]; }

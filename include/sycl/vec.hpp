@@ -86,7 +86,7 @@ public:
   constexpr vec() = default;
   template <int N = NumElements, std::enable_if_t<(N > 1), int> = 0>
   constexpr explicit vec(const DataT& value) {
-    for (int i = 0; i < NumElements; ++i) values_[i] = value;
+    detail::unrolled<NumElements>([&](std::size_t i) { values_[i] = value; });
   }
   template <class... Args, std::enable_if_t<detail::fills_v<DataT, NumElements, Args...>, int> = 0>
   constexpr vec(const Args&... args) {

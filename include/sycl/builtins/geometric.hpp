@@ -25,7 +25,7 @@ computed_t<coordinate_t<P>> wide_dot(const P& p, const Q& q) noexcept {
   computed sum = computed{detail::element(p, 0)} * detail::element(q, 0);
   if constexpr (is_array_v<P>) {
     static_assert(is_like_v<P, Q>, "both points must have the same type and size");
-    for (std::size_t i = 1; i < P::shape::size; ++i) sum += computed{p[i]} * q[i];
+    unrolled<P::shape::size - 1>([&](std::size_t i) { sum += computed{p[i + 1]} * q[i + 1]; });
   }
   return sum;
 }

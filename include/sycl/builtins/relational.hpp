@@ -54,7 +54,7 @@ constexpr bool is_set(T x) noexcept {
 template <class Array>
 constexpr std::size_t count_set(const Array& x) noexcept {
   std::size_t count = 0;
-  for (std::size_t i = 0; i < Array::shape::size; ++i) count += is_set(x[i]) ? 1 : 0;
+  unrolled<Array::shape::size>([&](std::size_t i) { count += is_set(x[i]) ? 1 : 0; });
   return count;
 }
 

@@ -1,6 +1,7 @@
 // What vec, its swizzles and marray share: their traits, and applying a function to each element.
 #pragma once
 
+#include <sycl/detail/unrolled.hpp>
 #include <sycl/half.hpp>
 
 #include <cstddef>
@@ -52,23 +53,13 @@ constexpr decltype(auto) element(const Operand& operand, [[maybe_unused]] std::s
   }
 }
 
-/// The array whose elements are `function(index)`. A short one has no loop left to unroll, which
-/// would keep it out of registers.
-template <class Result, class Function, std::size_t... Index>
-constexpr Result generate(const Function& function, std::index_sequence<Index...>) {
-  return Result(static_cast<typename Result::value_type>(function(Index))...);
-}
+/// The array whose elements are `function(index)`.
 template <class Result, class Function>
 constexpr Result generate(const Function& function) {
-  if constexpr (Result::size() <= 16) {
-    return detail::generate<Result>(function, std::make_index_sequence<Result::size()>());
-  } else {
-    Result result;
-    for (std::size_t i = 0; i < Result::size(); ++i) {
-      result[i] = static_cast<typename Result::value_type>(function(i));
-    }
-    return result;
-  }
+  Result result;
+  unrolled<Result::size()>(
+      [&](std::size_t i) { result[i] = static_cast<typename Result::value_type>(function(i)); });
+  return result;
 }
 
 template <class Shape, class Operand>
@@ -138,9 +129,8 @@ inline constexpr bool fills_v = ((elements_given<T, Arguments>() > 0) && ...) &&
 /// Writes the elements that `argument` gives, and moves `out` past them.
 template <class T, class Argument>
 constexpr void append(T*& out, const Argument& argument) {
-  for (std::size_t i = 0; i < elements_given<T, Argument>(); ++i) {
-    *out++ = static_cast<T>(detail::element(argument, i));
-  }
+  unrolled<elements_given<T, Argument>()>(
+      [&](std::size_t i) { *out++ = static_cast<T>(detail::element(argument, i)); });
 }
 
 struct no_element {};

@@ -2,6 +2,8 @@
 // base class.
 #pragma once
 
+#include <sycl/detail/unrolled.hpp>
+
 #include <cstddef>
 #include <type_traits>
 
@@ -39,8 +41,7 @@ private:
   std::size_t values_[Dimensions] = {};
 };
 
-/// The range or id whose elements are `element(dimension)`. It has no loop, so that a kernel keeps
-/// its indices in registers from the first pass on.
+/// The range or id whose elements are `element(dimension)`.
 template <class Index, class Element>
 constexpr Index make_index(Element element) noexcept {
   if constexpr (Index::dimensions == 1) {
@@ -118,10 +119,10 @@ template <class L, class R, class Index = common_index_t<L, R>>
 constexpr bool operator==(const L& lhs, const R& rhs) noexcept {
   static_assert(Index::dimensions == 1 || !(is_count_v<L> || is_count_v<R>),
                 "only a one-dimensional range or id compares with a number");
-  for (int d = 0; d < Index::dimensions; ++d) {
-    if (element_of<Index>(lhs, d) != element_of<Index>(rhs, d)) return false;
-  }
-  return true;
+  bool are_equal = true;
+  unrolled<Index::dimensions>(
+      [&](int d) { are_equal &= element_of<Index>(lhs, d) == element_of<Index>(rhs, d); });
+  return are_equal;
 }
 template <class L, class R, class Index = common_index_t<L, R>>
 constexpr bool operator!=(const L& lhs, const R& rhs) noexcept {

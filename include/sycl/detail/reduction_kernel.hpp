@@ -44,14 +44,14 @@ struct reduction_body<Walk, Kernel, std::index_sequence<Positions...>, Variables
   variable_list variables;
 
   void operator()() const {
-    run(typename Variables::accumulator(
-        static_cast<const numbered<Positions, Variables>&>(variables).variable, scratch)...);
+    run(static_cast<const numbered<Positions, Variables>&>(variables).variable...,
+        typename Variables::accumulator()...);
   }
 
-  void run(typename Variables::accumulator&&... accumulators) const {
-    walk(kernel, accumulators.make_reducer()...);
-    (accumulators.publish(), ...);
-    if (is_last_group(*static_cast<std::uint32_t*>(scratch))) (accumulators.finish(), ...);
+  void run(const Variables&... each, typename Variables::accumulator&&... own) const {
+    walk(kernel, each.start(own, scratch)...);
+    (each.publish(own, scratch), ...);
+    if (is_last_group(*static_cast<std::uint32_t*>(scratch))) (each.finish(scratch), ...);
   }
 };
 

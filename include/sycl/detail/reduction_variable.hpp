@@ -25,79 +25,76 @@ struct reduction_variable {
   bool ignores_old_value;
   std::size_t scratch_offset = 0;
 
-  /// The calling work-item's state.
-  class accumulator {
-  public:
-    accumulator(const reduction_variable& variable, void* scratch)
-        : variable_(variable),
-          rows_(reinterpret_cast<partial*>(static_cast<char*>(scratch) + variable.scratch_offset)) {
-      if constexpr (is_private) {
-        for (auto& value : values_) value.set(variable.combine.empty());
-      } else {
-        partial* const rows = group_row(__pisycl_group_id(0));
-        share_positions(work_group_size() * Size,
-                        [&](std::size_t i) { rows[i] = variable.combine.empty(); });
-        __pisycl_work_group_barrier();
-      }
-    }
-
-    auto make_reducer() {
-      partial* const own = is_private ? &values_[0].get()
-                                      : group_row(__pisycl_group_id(0)) + local_position() * Size;
-      return builder::make<reducer<T, Op, Dimensions, HasIdentity>>(variable_.combine, own);
-    }
-
-    /// Leaves the work-group's results in its row. All of it calls this.
-    void publish() const {
-      partial* const row = group_row(__pisycl_group_id(0));
-      if constexpr (is_private) {
-        for (std::size_t k = 0; k < Size; ++k) {
-          const partial total = reduce_over_work_group(values_[k].get());
-          if (local_position() == 0) row[k] = total;
-        }
-      } else {
-        __pisycl_work_group_barrier();
-        share_positions(Size,
-                        [&](std::size_t k) { row[k] = fold(row + k, work_group_size(), Size); });
-        __pisycl_work_group_barrier();
-      }
-    }
-
-    /// Updates the variables. All of one work-group calls this, once every row is visible.
-    void finish() const {
-      const std::size_t groups = __pisycl_group_count(0);
-      if constexpr (is_private) {
-        for (std::size_t k = 0; k < Size; ++k) {
-          partial total = variable_.combine.empty();
-          share_positions(
-              groups, [&](std::size_t g) { total = variable_.combine(total, group_row(g)[k]); });
-          total = reduce_over_work_group(total);
-          if (local_position() == 0) variable_.update(k, total);
-        }
-      } else {
-        share_positions(Size, [&](std::size_t k) {
-          variable_.update(k, fold(rows_ + k, groups, work_group_size() * Size));
-        });
-      }
-    }
-
-  private:
-    partial* group_row(std::size_t group) const noexcept {
-      return rows_ + group * Size * (is_private ? 1 : work_group_size());
-    }
-    partial reduce_over_work_group(const partial& value) const {
-      return variable_.combine.template reduce_over<collective_scope::work_group>(value);
-    }
-    partial fold(const partial* first, std::size_t count, std::size_t stride) const {
-      partial total = *first;
-      for (std::size_t i = 1; i < count; ++i) total = variable_.combine(total, first[i * stride]);
-      return total;
-    }
-
-    const reduction_variable& variable_;
-    partial* rows_;
-    storage<partial> values_[is_private && Size > 0 ? Size : 1];
+  /// A work-item's partial results, if they are private. A kernel may index them at run time, which
+  /// keeps them in memory, so nothing else shares the object.
+  struct accumulator {
+    storage<partial> values[is_private && Size > 0 ? Size : 1];
   };
+
+  // The whole work-group calls each of these three, in this order.
+
+  reducer<T, Op, Dimensions, HasIdentity> start(accumulator& own, void* scratch) const {
+    partial* values = &own.values[0].get();
+    if constexpr (is_private) {
+      unrolled<Size>([&](std::size_t k) { own.values[k].set(combine.empty()); });
+    } else {
+      partial* const rows = group_row(scratch, __pisycl_group_id(0));
+      share_positions(work_group_size() * Size, [&](std::size_t i) { rows[i] = combine.empty(); });
+      __pisycl_work_group_barrier();
+      values = rows + local_position() * Size;
+    }
+    return builder::make<reducer<T, Op, Dimensions, HasIdentity>>(combine, values);
+  }
+
+  /// Leaves the work-group's results in its row.
+  void publish(const accumulator& own, void* scratch) const {
+    partial* const row = group_row(scratch, __pisycl_group_id(0));
+    if constexpr (is_private) {
+      unrolled<Size>([&](std::size_t k) {
+        const partial total = reduce_over_work_group(own.values[k].get());
+        if (local_position() == 0) row[k] = total;
+      });
+    } else {
+      __pisycl_work_group_barrier();
+      share_positions(Size,
+                      [&](std::size_t k) { row[k] = fold(row + k, work_group_size(), Size); });
+      __pisycl_work_group_barrier();
+    }
+  }
+
+  /// Updates the variables. Only one work-group calls this, once every row is visible.
+  void finish(void* scratch) const {
+    const std::size_t groups = __pisycl_group_count(0);
+    if constexpr (is_private) {
+      for (std::size_t k = 0; k < Size; ++k) {
+        partial total = combine.empty();
+        share_positions(groups,
+                        [&](std::size_t g) { total = combine(total, group_row(scratch, g)[k]); });
+        total = reduce_over_work_group(total);
+        if (local_position() == 0) update(k, total);
+      }
+    } else {
+      share_positions(Size, [&](std::size_t k) {
+        update(k, fold(group_row(scratch, 0) + k, groups, work_group_size() * Size));
+      });
+    }
+  }
+
+private:
+  partial* group_row(void* scratch, std::size_t group) const noexcept {
+    auto* const rows = reinterpret_cast<partial*>(static_cast<char*>(scratch) + scratch_offset);
+    return rows + group * Size * (is_private ? 1 : work_group_size());
+  }
+
+  partial reduce_over_work_group(const partial& value) const {
+    return combine.template reduce_over<collective_scope::work_group>(value);
+  }
+
+  partial fold(const partial* first, std::size_t count, std::size_t stride) const {
+    partial total = *first;
+    for (std::size_t i = 1; i < count; ++i) total = combine(total, first[i * stride]);
+    return total;
+  }
 
   void update(std::size_t index, const partial& total) const {
     T& variable = first_variable()[index];

@@ -58,11 +58,12 @@ template <int Dimensions>
 void advance(id<Dimensions>& index, const id<Dimensions>& step,
              const range<Dimensions>& extent) noexcept {
   index += step;
-  for (int d = Dimensions - 1; d > 0; --d) {
+  unrolled<Dimensions - 1>([&](int axis) {
+    const int d = Dimensions - 1 - axis;
     const bool carries = index[d] >= extent[d];
     index[d] -= carries ? extent[d] : 0;
     index[d - 1] += carries ? 1 : 0;
-  }
+  });
 }
 
 template <int Dimensions>
