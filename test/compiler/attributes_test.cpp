@@ -1,0 +1,68 @@
+#include <support/errors.hpp>
+#include <support/shared_array.hpp>
+
+#include <gmock/gmock.h>
+
+namespace {
+
+using sycl::errc;
+using sycl::nd_range;
+
+struct leading {
+  [[sycl::reqd_work_group_size(2, 4)]] void operator()(sycl::nd_item<2> /*item*/) const {}
+};
+
+template <int Size>
+struct trailing {
+  static constexpr int doubled = 2 * Size;
+  void operator()(sycl::nd_item<1> /*item*/) const [[sycl::reqd_work_group_size(doubled)]] {}
+};
+
+template <int Size, class T>
+void launch_lambda(sycl::queue& queue, std::size_t local_size) {
+  using element = T;
+  queue.submit([&](auto& handler) {
+    constexpr int scale = Size + 1;
+    handler.parallel_for(nd_range<1>(64, local_size),
+                         [](auto) [[sycl::reqd_work_group_size(scale * sizeof(element))]] {});
+  });
+}
+
+TEST(Attributes, TheRequiredSizeIsAcceptedAndNoOther) {
+  sycl::queue queue;
+  EXPECT_NO_THROW(queue.parallel_for(nd_range<2>({8, 8}, {2, 4}), leading()));
+  EXPECT_TRUE(support::throws(errc::nd_range,
+                              "leading' (attributes_test.cpp:12) requires work-groups of {2, 4}, "
+                              "but is launched with {4, 2}",
+                              [&] { queue.parallel_for(nd_range<2>({8, 8}, {4, 2}), leading()); }));
+  queue.wait_and_throw();
+}
+
+TEST(Attributes, SizesMayDependOnTemplateArguments) {
+  sycl::queue queue;
+  EXPECT_NO_THROW(queue.parallel_for(nd_range<1>(64, 8), trailing<4>()));
+  EXPECT_TRUE(support::throws(errc::nd_range, "of {8}",
+                              [&] { queue.parallel_for(nd_range<1>(64, 4), trailing<4>()); }));
+  EXPECT_NO_THROW((launch_lambda<3, int>(queue, 16)));
+  EXPECT_TRUE(support::throws(errc::nd_range, "of {16}", [&] { launch_lambda<3, int>(queue, 8); }));
+  queue.wait_and_throw();
+}
+
+TEST(Attributes, AHintBindsNothing) {
+  sycl::queue queue;
+  support::shared_array<std::size_t> sizes(queue, 4);
+  queue.parallel_for(nd_range<1>(4, 2), [out = sizes.data()](sycl::nd_item<1> item)
+                                            [[sycl::work_group_size_hint(64)]] {
+                                              out[item.get_global_id(0)] = item.get_local_range(0);
+                                            });
+  EXPECT_THAT(sizes.values(), testing::Each(2));
+}
+
+TEST(Attributes, ASubGroupSizeThatTheDeviceLacksIsRefused) {
+  sycl::queue queue;
+  EXPECT_TRUE(support::throws(errc::kernel_not_supported, "requires sub-groups of 3", [&] {
+    queue.parallel_for(nd_range<1>(4, 4), [](sycl::nd_item<1>) [[sycl::reqd_sub_group_size(3)]] {});
+  }));
+}
+
+} // namespace

@@ -1,0 +1,5 @@
+#include <sycl/detail/kernel_entry.hpp>
+
+SYCL_EXTERNAL int from_shared(int x);
+
+SYCL_EXTERNAL int from_archive(int x) { return 10 * from_shared(x); }

@@ -1,0 +1,33 @@
+// Runs a different kernel before, in and after main. Prints their results, and whether main has
+// LLVM in its address space.
+#include <sycl/sycl.hpp>
+
+#include <cstdio>
+#include <dlfcn.h>
+
+namespace {
+
+template <int Value>
+void run_kernel() {
+  sycl::queue queue;
+  int* result = sycl::malloc_shared<int>(1, queue);
+  queue.single_task([=] { *result = Value; }).wait_and_throw();
+  std::printf("%d ", *result);
+  sycl::free(result, queue);
+}
+
+// Made before the JIT is loaded, so it is destroyed after the JIT's statics.
+const struct late_user {
+  ~late_user() { run_kernel<3>(); }
+} late;
+
+const struct early_user {
+  early_user() { run_kernel<1>(); }
+} early;
+
+} // namespace
+
+int main() {
+  run_kernel<2>();
+  std::printf(dlopen("libLLVM.so.22.1", RTLD_LAZY | RTLD_NOLOAD) ? "compiled " : "cached ");
+}

@@ -1,0 +1,3 @@
+#include <sycl/detail/kernel_entry.hpp>
+
+[[gnu::visibility("default")]] SYCL_EXTERNAL int from_shared(int x) { return x + 1; }
