@@ -5,10 +5,6 @@
 namespace sycl {
 namespace detail {
 class platform_impl;
-
-/// The name in selectors, also for a third party's plugin.
-PISYCL_EXPORT std::string backend_name(const platform& plt);
-
 } // namespace detail
 
 class PISYCL_EXPORT platform : public detail::handle<detail::platform_impl> {

@@ -53,8 +53,6 @@ const std::vector<platform>& all_platforms() {
   return *platforms;
 }
 
-std::string backend_name(const platform& plt) { return impl_of(plt)->api().backend(); }
-
 } // namespace detail
 
 std::ostream& operator<<(std::ostream& stream, backend value) {

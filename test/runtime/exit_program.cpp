@@ -1,0 +1,56 @@
+// Ends in the way that its argument names, with work pending.
+#include <sycl/sycl.hpp>
+
+#include <cstdio>
+#include <cstdlib>
+#include <optional>
+#include <thread>
+
+namespace {
+
+// These are made before the runtime starts, so they are destroyed after its first exit handler.
+struct report {
+  int value = 0;
+  ~report() { std::printf("value %d\n", value); }
+} result;
+sycl::buffer<int> buffer(&result.value, 1);
+std::optional<sycl::queue> queue;
+
+void submit_work() {
+  queue->submit([](sycl::handler& cgh) {
+    cgh.host_task([] { std::this_thread::sleep_for(std::chrono::milliseconds(30)); });
+  });
+  for (int i = 0; i < 42; ++i) {
+    queue->submit([](sycl::handler& cgh) {
+      const sycl::accessor value(buffer, cgh);
+      cgh.single_task([=] { ++value[0]; });
+    });
+  }
+  queue->submit([](sycl::handler& cgh) { cgh.host_task([] { std::puts("last task"); }); });
+}
+
+} // namespace
+
+int main(int /*argc*/, char** argv) {
+  const std::string how = argv[1];
+  queue.emplace(sycl::property::queue::in_order());
+  submit_work();
+  if (how == "destroyed-queue") queue.reset();
+  if (how == "exit-in-task") {
+    queue->submit([](sycl::handler& cgh) { cgh.host_task([] { std::exit(0); }); });
+    std::this_thread::sleep_for(std::chrono::minutes(1));
+    return 1;
+  }
+  if (how == "exit-with-accessor") {
+    sycl::buffer<int> local(1);
+    const sycl::host_accessor held(local);
+    queue->fill(sycl::accessor(local), 1);
+    const sycl::host_accessor also_held(buffer);
+    std::exit(0);
+  }
+  if (how == "unhandled-error") {
+    queue->submit(
+        [](sycl::handler& cgh) { cgh.host_task([] { throw std::range_error("oops"); }); });
+    queue->wait_and_throw();
+  }
+}

@@ -1,0 +1,125 @@
+// What the runtime asks of a plugin, as the backend "discrete" counts it.
+#include "common.hpp"
+#include "discrete_plugin.hpp"
+
+#include <dlfcn.h>
+#include <malloc.h>
+
+namespace {
+thread_local std::size_t allocations = 0;
+} // namespace
+
+[[gnu::visibility("default")]] void* operator new(std::size_t size) {
+  ++allocations;
+  if (void* const memory = std::malloc(size)) return memory;
+  throw std::bad_alloc();
+}
+
+namespace runtime_test {
+namespace {
+
+struct Traffic : testing::Test {
+  Traffic() { plugin.copied_bytes = plugin.queues = plugin.events = plugin.waits = 0; }
+
+  sycl::queue queue;
+  discrete_counters& plugin = *static_cast<discrete_counters*>(
+      dlsym(dlopen(std::getenv("PISYCL_PLUGINS"), RTLD_NOW | RTLD_NOLOAD), "discrete_state"));
+  shared_array<int> counter{queue, 1};
+};
+
+TEST_F(Traffic, UsmWorkNeedsNoNativeEventAndNoHeap) {
+  sycl::queue ordered(in_order);
+  const auto run = [&] {
+    for (int i = 0; i < 1000; ++i) {
+      increment(ordered, counter.data());
+      increment(ordered, counter.data()).wait();
+      increment(queue, counter.data()).wait();
+    }
+  };
+  run();
+  const std::size_t before = allocations;
+  run();
+  EXPECT_EQ(allocations, before);
+  EXPECT_EQ(counter[0], 6000);
+  EXPECT_EQ(plugin.events, 0U);
+  EXPECT_EQ(plugin.queues, 2U);
+}
+
+TEST_F(Traffic, AChainStaysOnOneLane) {
+  sycl::event last;
+  for (int i = 0; i < 1000; ++i) last = increment(queue, counter.data(), last);
+  EXPECT_EQ(counter.values(), ints{1000});
+  EXPECT_EQ(plugin.queues, 1U);
+  EXPECT_EQ(plugin.waits, 0U);
+}
+
+TEST_F(Traffic, IndependentWorkSpreadsOverLanes) {
+  shared_array<int> counters(queue, 20);
+  for (int& each : counters) increment(queue, &each);
+  EXPECT_EQ(counters.values(), ints(20, 1));
+  EXPECT_EQ(plugin.queues, 4U);
+}
+
+TEST_F(Traffic, ABufferMovesOnceEachWayAndItsChainSoonNeedsNoEvents) {
+  ints data(1 << 17);
+  {
+    sycl::buffer buffer(data);
+    for (int i = 0; i < 300; ++i) increment(queue, buffer);
+  }
+  EXPECT_EQ(data, ints(data.size(), 300));
+  EXPECT_EQ(plugin.copied_bytes, 2 * data.size() * sizeof(int));
+  EXPECT_EQ(plugin.waits, 1U) << "only the first kernel waits for the transfer lane";
+  EXPECT_LT(plugin.events, 100U);
+}
+
+TEST_F(Traffic, OnlyWhatIsStaleAndWantedMoves) {
+  ints data(1000);
+  {
+    sycl::buffer buffer(data);
+    queue.fill(sycl::accessor(buffer, sycl::write_only, sycl::no_init), 5);
+    EXPECT_EQ(sycl::host_accessor(buffer, 10, 500)[0], 5);
+    increment(queue, buffer);
+    buffer.set_write_back(false);
+  }
+  EXPECT_EQ(plugin.copied_bytes, 2 * 10 * sizeof(int));
+}
+
+TEST_F(Traffic, TheMemoryOfDeadBuffersIsReused) {
+  const std::size_t before = plugin.allocated_bytes;
+  for (int i = 0; i < 8; ++i) {
+    sycl::buffer<char> buffer(discrete_counters::memory_size / 3);
+    queue.fill(sycl::accessor(buffer), 'x');
+  }
+  queue.wait();
+  EXPECT_EQ(plugin.allocated_bytes, before);
+}
+
+TEST_F(Traffic, MemoryStaysFlatForABufferThatIsOnlyRead) {
+  ints data{7};
+  sycl::buffer buffer(data);
+  const auto run = [&] {
+    for (int i = 0; i < 20000; ++i)
+      queue.copy(sycl::accessor(buffer, sycl::read_only), counter.data());
+    queue.wait();
+    return mallinfo2().uordblks;
+  };
+  const std::size_t settled = run();
+  EXPECT_LT(run(), settled + 100000);
+  EXPECT_EQ(counter[0], 7);
+}
+
+TEST_F(Traffic, ADeviceFailureGoesToTheHandlerOrElseOutOfTheWait) {
+  increment(queue, counter.data());
+  plugin.fails = true;
+  EXPECT_TRUE(throws(errc::kernel, "fell over", [&] { queue.wait(); }));
+
+  std::size_t errors = 0;
+  sycl::queue handled([&](const sycl::exception_list& list) { errors += list.size(); });
+  increment(handled, counter.data());
+  plugin.fails = true;
+  handled.wait_and_throw();
+  EXPECT_EQ(errors, 1U);
+}
+
+} // namespace
+} // namespace runtime_test
