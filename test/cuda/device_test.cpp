@@ -127,7 +127,7 @@ TEST(Failure, AFaultIsAnErrorAndTheProgramEndsNormally) {
   const auto fault = [] {
     {
       sycl::queue q = rethrowing_queue();
-      int* const nowhere = nullptr;
+      int* nowhere = nullptr; // Not const, or the compiler would drop the store.
       try {
         q.parallel_for(32, [nowhere](std::size_t i) { nowhere[i] = 1; }).wait_and_throw();
       } catch (const sycl::exception& error) {
