@@ -14,6 +14,8 @@
 typedef struct pi_cpu_launch {
   uint64_t global_size[3];
   uint64_t local_size[3]; /* All 1 if the launch has no work-groups. */
+  /* Bytes of cache behind all threads together. A launch that writes more may go around it. */
+  uint64_t cache_size;
   /* Called, on any thread, by a work-item that fails an assertion. That work-item then ends. */
   void (*fail)(const struct pi_cpu_launch* launch, const char* message, const char* file,
                uint32_t line);

@@ -1,13 +1,47 @@
-// Loads, stores and atomic updates, by the shape of their address.
+// Loads and stores, by the shape of their address.
 #include "Lanes.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
-#include <llvm/Transforms/Utils/LowerAtomic.h>
+
+#include <map>
+#include <utility>
 
 using namespace llvm;
 
 namespace pisycl::jit::cpu {
 namespace {
+
+/// The stores around `Store` if they fill a structure of `Members` of its type, by member. Nothing
+/// between them touches memory, so all can wait for the last.
+SmallVector<StoreInst*> storesOfStructure(StoreInst& Store, int64_t Members) {
+  const DataLayout& Data = Store.getDataLayout();
+  int64_t Offset = 0;
+  const auto BaseOf = [&](StoreInst& Of) {
+    return GetPointerBaseWithConstantOffset(Of.getPointerOperand(), Offset, Data);
+  };
+  const Value* Base = BaseOf(Store);
+  std::map<int64_t, StoreInst*> ByOffset = {{Offset, &Store}};
+  int64_t Count = 1;
+  for (const bool Forwards : {false, true}) {
+    for (Instruction* I = &Store; (I = Forwards ? I->getNextNode() : I->getPrevNode());) {
+      if (!I->mayReadOrWriteMemory()) continue;
+      auto* Other = dyn_cast<StoreInst>(I);
+      if (!Other || !Other->isSimple() || getLoadStoreType(Other) != getLoadStoreType(&Store) ||
+          BaseOf(*Other) != Base)
+        break;
+      if (++Count > Members) return {};
+      ByOffset[Offset] = Other;
+    }
+  }
+  SmallVector<StoreInst*> Stores;
+  const uint64_t Size = Data.getTypeAllocSize(getLoadStoreType(&Store));
+  for (const auto& [At, Member] : ByOffset)
+    if (At - ByOffset.begin()->first == static_cast<int64_t>(Stores.size() * Size))
+      Stores.push_back(Member);
+  if (std::cmp_less(Stores.size(), Members)) Stores.clear();
+  return Stores;
+}
 
 /// A plain load or store of a type that vectors hold as memory does.
 class Access {
@@ -29,6 +63,9 @@ public:
     if (Step == 1 || Step == -1) return Guarded([&] { return contiguous(Step < 0); });
     if (L.Mask) return scattered();
     if (!Stored && Step > 1 && Step <= 4) return Guarded([&] { return everyNth(Step); });
+    if (Stored && Step > 1 && Step <= 8)
+      if (const auto Members = storesOfStructure(cast<StoreInst>(I), Step); !Members.empty())
+        return structures(Members);
     return Guarded([&] {
       return unrolled(
           [&](Value* Lane) { return L.advance(L.base(Pointer), Lane, Address.Stride); });
@@ -59,7 +96,7 @@ private:
     Value* Start = L.advance(L.base(Pointer), B.getInt64(L.Width - 1), Backwards ? -Size : 0);
     Value* Contents = Stored ? Ordered(L.vector(Stored)) : nullptr;
     Type* Wide = L.widen(Element);
-    if (!L.Mask) return Ordered(plain(Wide, Start, Contents));
+    if (!L.Mask) return Stored ? storeWhole(Contents, Start) : Ordered(plain(Wide, Start, nullptr));
     if (Stored) return finish(B.CreateMaskedStore(Contents, Start, Alignment, Ordered(L.Mask)));
     return Ordered(finish(B.CreateMaskedLoad(Wide, Start, Alignment, Ordered(L.Mask))));
   }
@@ -79,6 +116,42 @@ private:
     for (int& Pick : Picks)
       if (Pick >= LastStart) Pick += static_cast<int>(Step - 1);
     return B.CreateShuffleVector(concatenateVectors(B, Pieces), Picks);
+  }
+
+  /// All members of an array of small structures, once the last of their stores is reached.
+  Value* structures(ArrayRef<StoreInst*> Members) const {
+    if (any_of(Members, [&](const StoreInst* Other) { return I.comesBefore(Other); }))
+      return nullptr;
+    Value* First = Members.front()->getPointerOperand();
+    const auto Together = [&] {
+      SmallVector<Value*> Columns;
+      for (StoreInst* Member : Members) Columns.push_back(L.vector(Member->getValueOperand()));
+      Value* Rows = B.CreateShuffleVector(concatenateVectors(B, Columns),
+                                          createInterleaveMask(L.Width, Members.size()));
+      B.CreateAlignedStore(Rows, L.base(First), commonAlignment(Members.front()->getAlign(), Size));
+      return nullptr;
+    };
+    return L.ifGuard(L.guard(First), Together, [&] {
+      for (const StoreInst* Member : Members) L.replicate(*Member);
+      return nullptr;
+    });
+  }
+
+  /// An output too large for the cache goes around it, which saves reading it first.
+  Value* storeWhole(Value* Contents, Value* Start) const {
+    constexpr int64_t CacheLine = 64;
+    const int64_t Bytes = std::min(Size * L.Width, CacheLine);
+    const auto Cached = [&] { return plain(nullptr, Start, Contents); };
+    if (Bytes < 16 || !L.Items.mayStream(cast<StoreInst>(I))) return Cached();
+    Value* Misaligned = B.CreateAnd(B.CreatePtrToInt(Start, B.getInt64Ty()), Bytes - 1);
+    return L.ifGuard(
+        B.CreateOr(B.CreateNot(L.Items.overflowsCache(B)), B.CreateIsNotNull(Misaligned)), Cached,
+        [&] {
+          B.CreateAlignedStore(Contents, Start, Align(Bytes))
+              ->setMetadata(LLVMContext::MD_nontemporal,
+                            MDNode::get(B.getContext(), ConstantAsMetadata::get(B.getInt32(1))));
+          return nullptr;
+        });
   }
 
   Value* unrolled(function_ref<Value*(Value* Lane)> AddressOf) const {
@@ -116,91 +189,9 @@ private:
   Value* Stored;
 };
 
-/// The lanes' updates of one integer, folded to one operand. Null if they cannot be.
-Value* combinedOperand(Lanes& L, AtomicRMWInst& Update) {
-  IRBuilder<>& B = L.B;
-  if (!Update.getType()->isIntegerTy()) return nullptr;
-  const unsigned Bits = Update.getType()->getIntegerBitWidth();
-  const auto Reduce = [&](Intrinsic::ID Id, const APInt& Identity) {
-    return B.CreateUnaryIntrinsic(Id,
-                                  L.fillIdle(L.vector(Update.getValOperand()), B.getInt(Identity)));
-  };
-  switch (Update.getOperation()) {
-  case AtomicRMWInst::Add:
-  case AtomicRMWInst::Sub:
-    return Reduce(Intrinsic::vector_reduce_add, APInt::getZero(Bits));
-  case AtomicRMWInst::And:
-    return Reduce(Intrinsic::vector_reduce_and, APInt::getAllOnes(Bits));
-  case AtomicRMWInst::Or:
-    return Reduce(Intrinsic::vector_reduce_or, APInt::getZero(Bits));
-  case AtomicRMWInst::Xor:
-    return Reduce(Intrinsic::vector_reduce_xor, APInt::getZero(Bits));
-  case AtomicRMWInst::Max:
-    return Reduce(Intrinsic::vector_reduce_smax, APInt::getSignedMinValue(Bits));
-  case AtomicRMWInst::Min:
-    return Reduce(Intrinsic::vector_reduce_smin, APInt::getSignedMaxValue(Bits));
-  case AtomicRMWInst::UMax:
-    return Reduce(Intrinsic::vector_reduce_umax, APInt::getZero(Bits));
-  case AtomicRMWInst::UMin:
-    return Reduce(Intrinsic::vector_reduce_umin, APInt::getAllOnes(Bits));
-  default:
-    return nullptr;
-  }
-}
-
-/// Applies the lanes' updates in turn to the value in `Current`, and gives what each found.
-Value* updateInTurn(Lanes& L, AtomicRMWInst& Update, function_ref<Value*(Value* Lane)> Current) {
-  return L.forEachLane(Update.getType(), [&](Value* Lane) {
-    Value* At = Current(Lane);
-    Value* Old = L.B.CreateLoad(Update.getType(), At);
-    Value* Operand = L.lane(Update.getValOperand(), Lane);
-    L.B.CreateStore(buildAtomicRMWValue(Update.getOperation(), L.B, Old, Operand), At);
-    return Old;
-  });
-}
-
-/// All lanes update one address, which costs one locked instruction and not one a lane.
-Value* updateTogether(Lanes& L, AtomicRMWInst& Update) {
-  IRBuilder<>& B = L.B;
-  Type* T = Update.getType();
-  Value* At = L.base(Update.getPointerOperand());
-  AllocaInst* Running = L.newVariable(T);
-  const auto Replay = [&](Value* Old) {
-    B.CreateStore(Old, Running);
-    return updateInTurn(L, Update, [&](Value*) { return Running; });
-  };
-  if (Value* Combined = combinedOperand(L, Update)) {
-    Value* Old = B.CreateAtomicRMW(Update.getOperation(), At, Combined, Update.getAlign(),
-                                   Update.getOrdering());
-    return Update.use_empty() ? nullptr : Replay(Old);
-  }
-
-  BasicBlock* Retry = L.newBlock();
-  B.CreateBr(Retry);
-  B.SetInsertPoint(Retry);
-  Type* Bits = B.getIntNTy(Update.getDataLayout().getTypeSizeInBits(T));
-  LoadInst* Seen = B.CreateAlignedLoad(Bits, At, Update.getAlign());
-  Seen->setAtomic(AtomicOrdering::Monotonic);
-  Value* Found = Replay(B.CreateBitOrPointerCast(Seen, T));
-  Value* Swap =
-      B.CreateAtomicCmpXchg(At, Seen, B.CreateBitOrPointerCast(L.read(Running), Bits),
-                            Update.getAlign(), Update.getOrdering(), AtomicOrdering::Monotonic);
-  BasicBlock* Done = L.newBlock();
-  B.CreateCondBr(B.CreateExtractValue(Swap, 1), Done, Retry);
-  B.SetInsertPoint(Done);
-  return Found;
-}
-
 } // namespace
 
 Value* widenAccess(Lanes& L, Instruction& I) {
-  if (auto* Update = dyn_cast<AtomicRMWInst>(&I)) {
-    Value* Pointer = Update->getPointerOperand();
-    if (Update->getSyncScopeID() == SyncScope::SingleThread)
-      return updateInTurn(L, *Update, [&](Value* Lane) { return L.lane(Pointer, Lane); });
-    const bool Shared = L.Of(Pointer).isUniform() && isLaneType(I.getType());
-    return Shared ? updateTogether(L, *Update) : L.replicate(I);
-  }
   Type* Element = getLoadStoreType(&I);
   if (I.isAtomic() || I.isVolatile() || !isLaneType(Element) ||
       !isPackedInVectors(Element, I.getDataLayout()))

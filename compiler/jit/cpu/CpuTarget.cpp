@@ -6,7 +6,7 @@
 #include <pi/cpu_kernel.h>
 
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -32,7 +32,8 @@ constexpr StringLiteral Promote =
     "function(sroa<modify-cfg>,sccp,early-cse,simplifycfg,adce,instsimplify)";
 
 constexpr StringLiteral Optimize =
-    "always-inline,globaldce,function(sroa<modify-cfg>,early-cse<memssa>,simplifycfg,"
+    "function(instsimplify,simplifycfg),always-inline,globaldce,function(sroa<modify-cfg>,early-"
+    "cse<memssa>,simplifycfg,"
     "instcombine<no-verify-fixpoint>,jump-threading,correlated-propagation,simplifycfg,"
     "loop-mssa(loop-rotate,licm,simple-loop-unswitch),loop(indvars,loop-deletion),"
     "loop-unroll<O3;no-partial;no-runtime>,sroa<modify-cfg>,simplifycfg,gvn,dse,"
@@ -45,15 +46,27 @@ constexpr StringLiteral VectorizeLoops =
     "function(loop(indvars),loop-vectorize,slp-vectorizer,instcombine<no-verify-fixpoint>,"
     "simplifycfg)";
 
-/// A short kernel is as quick in scalars as under masks at the end of a row, and quicker to
-/// compile. But the scalar and the vector math library round differently, and no result may depend
-/// on a work-item's place.
-bool wantsScalarRemainder(Function& Item) {
+/// How many work-items at the end of a row run as scalars. For a short kernel that is as quick as
+/// masks, and quicker to compile. But the scalar and the vector math library round differently, and
+/// no result may depend on a work-item's place.
+unsigned scalarLimit(const Function& Item, uint64_t Cost, unsigned Width) {
   constexpr uint64_t Short = 150;
-  const uint64_t Cost = costOf(Item);
-  return Cost != 0 && Cost <= Short && none_of(instructions(Item), [](const Instruction& I) {
-           return isa<CallInst>(I) && isInMathLibrary(cast<CallInst>(I));
-         });
+  const auto CallsLibrary = [](const Instruction& I) {
+    return isa<CallInst>(I) && isInMathLibrary(cast<CallInst>(I));
+  };
+  if (Width > 1 && any_of(instructions(Item), CallsLibrary)) return 0;
+  return Width == 1 || (Cost != 0 && Cost <= Short) ? Width : std::max(Width / 8, 2U);
+}
+
+/// Other threads may not see a streaming store until then.
+void fenceStreamingStores(Function& Driver) {
+  const auto Streams = [](const Instruction& I) {
+    return I.hasMetadata(LLVMContext::MD_nontemporal);
+  };
+  if (none_of(instructions(Driver), Streams)) return;
+  for (BasicBlock& Block : Driver)
+    if (isa<ReturnInst>(Block.getTerminator()))
+      IRBuilder<>(Block.getTerminator()).CreateIntrinsic(Intrinsic::x86_sse_sfence, {});
 }
 
 void returnInsteadOfUnreachable(Function& Item) {
@@ -84,12 +97,14 @@ public:
     checkpoint(M, "work-item");
 
     const uint64_t Cost = costOf(Item);
-    Function& Driver = Items.RunsGroups ? buildForGroups(Item, Items) : buildForItems(Item, Items);
+    Function& Driver =
+        Items.RunsGroups ? buildForGroups(Item, Items) : buildForItems(Item, Items, Cost);
     describe(Driver, Items, Cost);
     checkpoint(M, "vectorized");
 
     apply(Optimize);
     if (Items.Width == 1) apply(VectorizeLoops);
+    fenceStreamingStores(Driver);
     if (!Target.Vectors.hasMaskRegisters()) widenMasks(Driver, Target.Vectors);
     checkpoint(M, "optimized");
     return linkSharedObject(emit(M, *Target.Machine, CodeGenFileType::ObjectFile));
@@ -107,7 +122,7 @@ private:
     return drive("driveGroups", {{"runGroup", &Group}});
   }
 
-  Function& buildForItems(Function& Item, const Layout& Items) {
+  Function& buildForItems(Function& Item, const Layout& Items, uint64_t Cost) {
     const auto Define = [&](StringRef Name, uint64_t Value) {
       Constant* Contents = ConstantInt::get(Type::getInt64Ty(M.getContext()), Value);
       new GlobalVariable(M, Contents->getType(), true, GlobalValue::InternalLinkage, Contents,
@@ -116,11 +131,13 @@ private:
     const auto Form = [&](bool Scalar, Occupancy Filled) {
       return Scalar ? &Item : &vectorize(Item, Items, Target.Vectors, Filled);
     };
-    const bool ScalarRemainder = Items.Width == 1 || wantsScalarRemainder(Item);
+    const unsigned Limit = scalarLimit(Item, Cost, Items.Width);
     Define("VectorWidth", Items.Width);
-    Define("RemainderWidth", ScalarRemainder ? 1 : Items.Width);
-    return drive("driveItems", {{"runVector", Form(Items.Width == 1, Occupancy::Full)},
-                                {"runRemainder", Form(ScalarRemainder, Occupancy::Remainder)}});
+    Define("ScalarLimit", Limit);
+    return drive("driveItems",
+                 {{"runItem", &Item},
+                  {"runVector", Form(Items.Width == 1, Occupancy::Full)},
+                  {"runRemainder", Form(Limit == Items.Width, Occupancy::Remainder)}});
   }
 
   /// Imports a driver, with the functions that it calls by these names marked for inlining.

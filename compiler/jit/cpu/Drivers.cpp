@@ -8,9 +8,9 @@ using Body = void(const void* Closure, const pi_cpu_launch* Launch, void* Local,
 
 extern "C" {
 
-Body runGroup, runVector, runRemainder;
-/// The work-items that one call of runVector, and of runRemainder, takes.
-extern const uint64_t VectorWidth, RemainderWidth;
+Body runGroup, runVector, runRemainder, runItem;
+/// The end of a row runs one work-item at a time if it has no more than ScalarLimit.
+extern const uint64_t VectorWidth, ScalarLimit;
 
 [[clang::sycl_external]] void driveItems(const void* __restrict Closure,
                                          const pi_cpu_launch* __restrict Launch, uint64_t Begin,
@@ -26,8 +26,10 @@ extern const uint64_t VectorWidth, RemainderWidth;
     Begin += Stop - X;
     for (; Stop - X >= VectorWidth; X += VectorWidth)
       runVector(Closure, Launch, Local, Private, X, Y, Z, 0, VectorWidth, 0);
-    for (; VectorWidth > 1 && X < Stop; X += RemainderWidth)
+    if (ScalarLimit < VectorWidth && Stop - X > ScalarLimit)
       runRemainder(Closure, Launch, Local, Private, X, Y, Z, 0, Stop - X, 0);
+    else if (VectorWidth > 1 && ScalarLimit > 0)
+      for (; X < Stop; ++X) runItem(Closure, Launch, Local, Private, X, Y, Z, 0, 1, 0);
     X = 0;
     if (++Y == Rows) Y = 0, ++Z;
   }

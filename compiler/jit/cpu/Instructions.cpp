@@ -98,6 +98,24 @@ Value* widenIntrinsic(Lanes& L, IntrinsicInst& Call) {
   return Wide;
 }
 
+/// There is no vector division of integers, but that of doubles is exact up to 32 bits. It does not
+/// trap either, whatever an inactive lane holds.
+Value* divideAsDoubles(Lanes& L, const Instruction& I) {
+  IRBuilder<>& B = L.B;
+  const bool Signed = I.getOpcode() == Instruction::SDiv || I.getOpcode() == Instruction::SRem;
+  const auto Real = [&](Value* V) {
+    return B.CreateCast(Signed ? Instruction::SIToFP : Instruction::UIToFP, V,
+                        L.widen(B.getDoubleTy()));
+  };
+  Value* Dividend = L.vector(I.getOperand(0));
+  Value* Divisor = L.vector(I.getOperand(1));
+  Value* Top = Real(Dividend);
+  Value* Quotient = B.CreateCast(Signed ? Instruction::FPToSI : Instruction::FPToUI,
+                                 B.CreateFDiv(Top, Real(Divisor)), Dividend->getType());
+  if (I.getOpcode() == Instruction::SDiv || I.getOpcode() == Instruction::UDiv) return Quotient;
+  return B.CreateSub(Dividend, B.CreateMul(Quotient, Divisor));
+}
+
 } // namespace
 
 Value* widenPure(Lanes& L, Instruction& I) {
@@ -123,8 +141,10 @@ Value* widenPure(Lanes& L, Instruction& I) {
   if (!isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst, FreezeInst>(I))
     return L.replicate(I);
 
+  const bool MayTrap = I.isIntDivRem() && !isa<ConstantInt>(I.getOperand(1));
+  if (MayTrap && I.getType()->getIntegerBitWidth() <= 32) return divideAsDoubles(L, I);
   Instruction* Wide = Retyped(AsVector);
-  if (I.isIntDivRem() && !isa<ConstantInt>(I.getOperand(1))) {
+  if (MayTrap) {
     const IRBuilderBase::InsertPointGuard Restore(L.B);
     L.B.SetInsertPoint(Wide);
     Wide->setOperand(1, L.fillIdle(Wide->getOperand(1), ConstantInt::get(I.getType(), 1)));
@@ -138,9 +158,10 @@ void emitInstruction(Lanes& L, Instruction& I) {
   const Derivation How = derive(I, L.Of, L.Width);
 
   if (!How.Result.hasBase()) {
-    Value* Wide = isa<LoadInst, StoreInst, AtomicRMWInst>(I) ? widenAccess(L, I)
-                  : I.mayReadOrWriteMemory()                 ? L.replicate(I)
-                                                             : widenPure(L, I);
+    Value* Wide = isa<LoadInst, StoreInst>(I) ? widenAccess(L, I)
+                  : isa<AtomicRMWInst>(I)     ? widenUpdate(L, cast<AtomicRMWInst>(I))
+                  : I.mayReadOrWriteMemory()  ? L.replicate(I)
+                                              : widenPure(L, I);
     if (Wide) L.setVector(&I, Wide);
     return;
   }

@@ -98,8 +98,9 @@ inline bool isPackedInVectors(llvm::Type* T, const llvm::DataLayout& Data) {
 void emitInstruction(Lanes& L, llvm::Instruction& I);
 /// The vector of an instruction that has no effect.
 llvm::Value* widenPure(Lanes& L, llvm::Instruction& I);
-/// The vector that results, if any, from a load, a store or an atomic update.
+/// The vector that results, if any, from a load or a store.
 llvm::Value* widenAccess(Lanes& L, llvm::Instruction& I);
+llvm::Value* widenUpdate(Lanes& L, llvm::AtomicRMWInst& Update);
 /// A call of the vector math library, or null if it has none that is accurate enough.
 llvm::Value* widenMath(Lanes& L, llvm::CallInst& Call);
 /// Emits `Call` if it is a primitive by which work-items talk to each other.

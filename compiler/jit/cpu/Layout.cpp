@@ -4,7 +4,9 @@
 
 #include <pi/cpu_kernel.h>
 
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 
@@ -39,7 +41,8 @@ Needs needsOf(const Function& Kernel) {
 }
 
 /// A loop's iterations mostly wait for each other, so it wants several registers of work-items in
-/// flight: as many as leave the values that it carries in registers.
+/// flight: as many as leave the values that it carries in registers. Without loops, a vector of
+/// results should fill a register.
 unsigned preferredWidth(Function& Kernel, Simd Vectors) {
   const DominatorTree Dominators(Kernel);
   const LoopInfo Loops(Dominators);
@@ -50,9 +53,25 @@ unsigned preferredWidth(Function& Kernel, Simd Vectors) {
     CarriedBits = std::max(CarriedBits, Bits);
   }
   const unsigned Lanes = Vectors.floatLanes();
-  if (CarriedBits == 0) return 2 * Lanes;
+  const auto Bytes = [](const Instruction& I) {
+    return isa<StoreInst>(I) && getLoadStoreType(&I)->isIntegerTy(8);
+  };
+  if (CarriedBits == 0) return (any_of(instructions(Kernel), Bytes) ? 4 : 2) * Lanes;
   const unsigned Fitting = Vectors.registers() * Vectors.RegisterBits / CarriedBits;
   return std::clamp(bit_floor(Fitting), Lanes, 4 * Lanes);
+}
+
+uint64_t streamedBytes(const Function& Kernel) {
+  SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> BackEdges;
+  FindFunctionBackedges(Kernel, BackEdges);
+  if (!BackEdges.empty()) return 0;
+  uint64_t Bytes = 0;
+  for (const Instruction& I : instructions(Kernel)) {
+    // Streaming stores are not ordered by the atomics that follow them.
+    if (I.isAtomic() || isa<AllocaInst>(I)) return 0;
+    if (isa<StoreInst>(I)) Bytes += Kernel.getDataLayout().getTypeStoreSize(getLoadStoreType(&I));
+  }
+  return Bytes;
 }
 
 Value* launchField(IRBuilder<>& B, size_t Offset, unsigned Axis) {
@@ -71,7 +90,24 @@ Layout::Layout(Function& Kernel, const pi_jit_request& Request, Simd Vectors) {
     Width = PI_CPU_SUB_GROUP_SIZE;
   else if (Uses.Ids || Uses.Groups)
     Width = preferredWidth(Kernel, Vectors);
-  if (RunsGroups) fitToGroup(Uses.SubGroups, Vectors);
+  if (RunsGroups)
+    fitToGroup(Uses.SubGroups, Vectors);
+  else
+    StreamedBytes = streamedBytes(Kernel);
+}
+
+bool Layout::mayStream(const StoreInst& Store) const {
+  const Value* Output = getUnderlyingObject(Store.getPointerOperand());
+  return StreamedBytes != 0 &&
+         none_of(instructions(*Store.getFunction()), [&](const Instruction& I) {
+           return isa<LoadInst>(I) && getUnderlyingObject(I.getOperand(0)) == Output;
+         });
+}
+
+Value* Layout::overflowsCache(IRBuilder<>& B) const {
+  Value* Bytes = B.getInt64(StreamedBytes);
+  for (const unsigned Axis : {0, 1, 2}) Bytes = B.CreateMul(Bytes, globalSize(B, Axis));
+  return B.CreateICmpUGT(Bytes, launchField(B, offsetof(pi_cpu_launch, cache_size), 0));
 }
 
 void Layout::fitToGroup(bool HasSubGroups, Simd Vectors) {

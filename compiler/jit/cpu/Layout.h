@@ -47,6 +47,11 @@ struct Layout {
   /// Whether every vector of every work-group is known to be full.
   bool fillsVectors() const;
 
+  /// Whether `Store` is of an output that the kernel only streams through.
+  bool mayStream(const llvm::StoreInst& Store) const;
+  /// An i1: whether those outputs are larger than the cache.
+  llvm::Value* overflowsCache(llvm::IRBuilder<>& B) const;
+
   /// False if the kernel cannot tell one work-group from another.
   bool RunsGroups = false;
   unsigned Width = 1;
@@ -59,6 +64,8 @@ private:
   uint64_t knownSize() const { return uint64_t{LocalSize[0]} * LocalSize[1] * LocalSize[2]; }
   bool hasOneRow() const { return !ByRows || (LocalSize[1] == 1 && LocalSize[2] == 1); }
 
+  /// What a work-item writes, in a kernel without groups, loops or atomics. Else 0.
+  uint64_t StreamedBytes = 0;
   /// 0 where it is known only at launch.
   uint32_t LocalSize[3] = {1, 1, 1};
   /// Whether a vector stays within a row along axis 0, which keeps its ids affine. If not, the
