@@ -21,7 +21,10 @@ function(_pisycl_finish_toolchain)
   foreach(target sycl++ pisycl-clang pisycl pisycl-jit pi_native_cpu pi_cuda sycl-ls)
     if(TARGET ${target})
       add_dependencies(pisycl-toolchain ${target})
-      set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH $ORIGIN/../lib)
+      # To change a path on installing, CMake would pad it with colons, and the loader takes an
+      # empty entry for the current folder.
+      set_target_properties(${target} PROPERTIES
+        BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN/../lib INSTALL_RPATH_USE_LINK_PATH ON)
       install(TARGETS ${target} RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
     endif()
   endforeach()

@@ -39,6 +39,15 @@ TEST_F(Package, TheBuildTreeIsAPackage) {
   build_project(build_tree(), prelude + std::string("int main() { return !sycl::launch([] {}); }"));
 }
 
+TEST_F(Package, NothingSearchesTheCurrentFolderForLibraries) {
+  words command = {"readelf", "--dynamic", compiler(), build_tree() + "/bin/sycl-ls"};
+  for (const auto& item : std::filesystem::directory_iterator(build_tree() + "/lib"))
+    if (item.path().extension() == ".so") command.push_back(item.path());
+  const std::string sections = support::run(command).out;
+  EXPECT_THAT(sections, testing::HasSubstr("runpath: [$ORIGIN"));
+  EXPECT_THAT(sections, Not(testing::ContainsRegex(R"(path: \[([^]]*:)?[]:.])")));
+}
+
 TEST_F(Package, AnInstallationWorksAfterItHasMoved) {
   ASSERT_TRUE(
       succeeds(support::run({CMAKE_COMMAND, "--install", build_tree(), "--prefix", "old"})));

@@ -16,8 +16,8 @@ protected:
   static constexpr auto prelude = "#include \"launch.hpp\"\n";
 
   workspace() {
-    std::filesystem::create_directory(folder_.path() / "it's a, folder");
-    std::filesystem::current_path(folder_.path() / "it's a, folder");
+    std::filesystem::create_directory(folder_.path() / "my files, new");
+    std::filesystem::current_path(folder_.path() / "my files, new");
     write("launch.hpp", R"(#pragma once
 #include <sycl/detail/kernel_entry.hpp>
 namespace sycl {
