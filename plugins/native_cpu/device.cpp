@@ -35,6 +35,18 @@ constexpr std::uint64_t features =
 
 } // namespace
 
+std::uint64_t cpu::cache_size() {
+  static const std::uint64_t size = [] {
+    const pi_device device = the_device();
+    const auto listed =
+        last_level_cache(device->pool.affinity(), device->limits.cores, "/sys/devices/system/cpu");
+    // The C library's figure may be that of a whole socket, of which we have a small part.
+    return listed != 0 ? listed
+                       : std::max<std::int64_t>(sysconf(_SC_LEVEL3_CACHE_SIZE), min_cache_size);
+  }();
+  return size;
+}
+
 void entry::piTearDown(void*) {
   if (const pi_device device = made_device) device->pool.stop();
 }
@@ -101,7 +113,7 @@ void entry::piDeviceGetInfo(pi_device device, pi_device_info name, size_t size, 
   case PI_DEVICE_INFO_MAX_ALLOC_SIZE:
     return answer(device->limits.memory);
   case PI_DEVICE_INFO_CACHE_SIZE:
-    return answer(cpu::processor::cache_size());
+    return answer(cpu::cache_size());
   case PI_DEVICE_INFO_CACHE_LINE_SIZE:
     return answer(64);
   case PI_DEVICE_INFO_LOCAL_MEM_SIZE:

@@ -8,7 +8,13 @@
 namespace pi::cpu {
 
 inline constexpr std::size_t max_local_memory_size = std::size_t{256} << 10;
+/// Work below this size is taken to fit the cache, without asking.
+inline constexpr std::size_t min_cache_size = std::size_t{2} << 20;
 inline constexpr std::size_t max_closure_size = std::size_t{64} << 10;
+
+/// Of the last level, for all the device's cores together. The first call reads a file for each
+/// core.
+std::uint64_t cache_size();
 
 } // namespace pi::cpu
 

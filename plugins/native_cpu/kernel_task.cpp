@@ -15,6 +15,9 @@ static_assert(line_size % PI_CPU_ALIGNMENT == 0);
 /// A few microseconds' worth of vector instructions.
 constexpr std::uint64_t tiny_instructions = 16'384;
 
+/// Fewer work-items neither overflow the cache nor make plenty of chunks.
+constexpr std::uint64_t many_items = 65'536;
+
 /// Kernels run on the program's threads too, whose rounding mode, flushing of denormals or traps
 /// must not reach them.
 class default_floating_point {
@@ -33,6 +36,15 @@ private:
   static constexpr unsigned standard = 0x1f80;
   const unsigned saved_ = _mm_getcsr();
 };
+
+/// For a kernel whose units are work-items.
+std::uint64_t granule_for(const pi_cpu_kernel& code, std::uint64_t items, unsigned threads) {
+  // Whole cache lines, even of bytes.
+  if (items >= many_items) return 4 * code.width;
+  // A few work-items with long loops gain more from threads than from lanes.
+  const bool are_few = items < code.width || items <= 2 * threads;
+  return code.cost == 0 && are_few ? (items - 1) / threads + 1 : code.width;
+}
 
 const void* copy_closure(const pi_launch& launch, scratch& storage) {
   if (launch.num_args == 0) return nullptr;
@@ -54,6 +66,7 @@ kernel_task::kernel_task(pi_kernel kernel, const pi_launch& launch, scratch& sto
       sequence_(sequence) {
   const pi_cpu_kernel& code = kernel->code;
   items = check_launch(launch, PI_CPU_MAX_WORK_GROUP_SIZE, max_local_memory_size);
+  cache_size = items >= many_items ? cpu::cache_size() : UINT64_MAX;
   ns_per_item = &kernel->ns_per_item;
   for (const int axis : {0, 1, 2}) {
     global_size[axis] = launch.global_size[axis];
@@ -71,8 +84,7 @@ kernel_task::kernel_task(pi_kernel kernel, const pi_launch& launch, scratch& sto
     units = items / (local_size[0] * local_size[1] * local_size[2]);
   } else {
     units = items;
-    // Whole cache lines of bytes, where that leaves plenty of chunks.
-    granule = code.width * (items >= 65'536 ? 4 : 1);
+    granule = granule_for(code, items, kernel->program->threads);
   }
   private_offset_ = (launch.local_memory_size + line_size - 1) / line_size * line_size;
   memory_size_ =

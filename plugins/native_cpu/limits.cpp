@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <set>
 #include <thread>
 
 namespace pi::cpu {
@@ -57,6 +58,24 @@ resource_limits within_cgroups(resource_limits limits, const std::string& member
     apply_group(limits, controllers, root);
   }
   return limits;
+}
+
+std::uint64_t last_level_cache(std::span<const cpu_set_t> mask, unsigned cores,
+                               const std::string& folder) {
+  // Each cache is known by the list of CPUs that share it.
+  std::set<std::string> seen;
+  std::uint64_t kibibytes = 0;
+  for (std::size_t cpu = 0; cpu < mask.size() * CPU_SETSIZE && seen.size() < cores; ++cpu) {
+    if (!CPU_ISSET_S(cpu, mask.size_bytes(), mask.data())) continue;
+    for (const char* index : {"index3", "index2"}) {
+      const auto cache = folder + "/cpu" + std::to_string(cpu) + "/cache/" + index;
+      std::string sharers;
+      if (!(std::ifstream(cache + "/shared_cpu_list") >> sharers)) continue;
+      if (seen.insert(sharers).second) kibibytes += numbers(cache + "/size").first;
+      break;
+    }
+  }
+  return kibibytes << 10;
 }
 
 resource_limits process_limits() {

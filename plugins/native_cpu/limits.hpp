@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <sched.h>
+#include <span>
 #include <string>
 
 namespace pi::cpu {
@@ -18,5 +20,10 @@ resource_limits process_limits();
 /// and `mount` a folder like /sys/fs/cgroup.
 resource_limits within_cgroups(resource_limits limits, const std::string& membership,
                                const std::string& mount);
+
+/// The bytes of last-level cache that `cores` threads can use together on the CPUs of `mask`, or 0
+/// if that is not known. `folder` is like /sys/devices/system/cpu.
+std::uint64_t last_level_cache(std::span<const cpu_set_t> mask, unsigned cores,
+                               const std::string& folder);
 
 } // namespace pi::cpu

@@ -1,5 +1,5 @@
 #include "common/checks.hpp"
-#include "processor.hpp"
+#include "device.hpp"
 #include "tasks.hpp"
 
 #include <algorithm>
@@ -16,12 +16,7 @@ std::atomic<float> copy_ns_per_byte;
 std::atomic<float> fill_ns_per_byte;
 
 /// Whether a task that writes this much would only push everything else out of the cache.
-bool exceeds_cache(std::size_t bytes) {
-  constexpr std::size_t least = std::size_t{8} << 20;
-  if (bytes < least) return false;
-  static const std::size_t cache_size = processor::cache_size();
-  return bytes >= cache_size;
-}
+bool exceeds_cache(std::size_t bytes) { return bytes > min_cache_size && bytes >= cache_size(); }
 
 /// Copies without first reading the destination into the cache. The C library does that only for
 /// one large call, and it sees just a chunk of the task. Needs an _mm_sfence afterwards.

@@ -1,12 +1,10 @@
 #include "processor.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cpuid.h>
 #include <cstdio>
 #include <cstring>
 #include <fstream>
-#include <unistd.h>
 
 namespace pi::cpu::processor {
 namespace {
@@ -70,10 +68,6 @@ std::string fingerprint() {
 std::uint64_t vector_size() {
   if (__builtin_cpu_supports("avx512f")) return 64;
   return __builtin_cpu_supports("avx") ? 32 : 16;
-}
-
-std::uint64_t cache_size() {
-  return std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 0L});
 }
 
 std::uint64_t clock_mhz() {

@@ -14,8 +14,6 @@ std::uint64_t vendor_id();
 std::string fingerprint();
 /// In bytes.
 std::uint64_t vector_size();
-/// Of the last level, in bytes.
-std::uint64_t cache_size();
 /// 0 if it is not known.
 std::uint64_t clock_mhz();
 

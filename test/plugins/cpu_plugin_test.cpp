@@ -6,6 +6,7 @@
 #include <cfenv>
 #include <filesystem>
 #include <fstream>
+#include <latch>
 #include <random>
 #include <sys/resource.h>
 #include <thread>
@@ -172,6 +173,15 @@ TEST_P(CpuPlugin, QueuesRunConcurrentlyWithNoWait) {
   await(first);
   finish();
   wait(event);
+}
+
+TEST_P(CpuPlugin, OneLongWorkItemForEachCoreUsesThemAll) {
+  const auto cores = pi.number(device, PI_DEVICE_INFO_COMPUTE_UNITS);
+  std::latch all(cores);
+  wait(launch(queue, looping, {{cores, 1, 1}}, [&](piece part) {
+    EXPECT_EQ(part.end - part.begin, 1U);
+    all.arrive_and_wait(part.end - part.begin);
+  }));
 }
 
 TEST_P(CpuPlugin, WaitReturnsThoughALaterCommandIsStuck) {

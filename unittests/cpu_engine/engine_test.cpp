@@ -125,7 +125,7 @@ TEST(Balance, TaskThatWasShortIsSharedOnceItProvesLong) {
   EXPECT_GT(work.history, 1e-6F);
 }
 
-struct Cgroups : testing::Test {
+struct SystemFiles : testing::Test {
   void write(const std::string& name, const std::string& text) const {
     std::filesystem::create_directories((folder.path() / name).parent_path());
     std::ofstream(folder.path() / name) << text;
@@ -137,7 +137,7 @@ struct Cgroups : testing::Test {
   support::temporary_folder folder;
 };
 
-TEST_F(Cgroups, Version2TakesTheLowestLimitOfAnyAncestorAndRoundsUp) {
+TEST_F(SystemFiles, CgroupV2TakesTheLowestLimitOfAnyAncestorAndRoundsUp) {
   write("self", "0::/a/b:c\n");
   write("a/b:c/cpu.max", "max 100000\n");
   write("a/b:c/memory.max", "4096\n");
@@ -146,7 +146,7 @@ TEST_F(Cgroups, Version2TakesTheLowestLimitOfAnyAncestorAndRoundsUp) {
   EXPECT_EQ(limits(), std::pair(3U, 4096UL));
 }
 
-TEST_F(Cgroups, Version1InAContainerHasOnlyItsRoot) {
+TEST_F(SystemFiles, CgroupV1InAContainerHasOnlyItsRoot) {
   write("self", "4:cpu,cpuacct:/docker/1f\n3:memory:/docker/1f\n2:cpuset:/\n");
   write("cpu,cpuacct/cpu.cfs_quota_us", "50000\n");
   write("cpu,cpuacct/cpu.cfs_period_us", "100000\n");
@@ -154,6 +154,19 @@ TEST_F(Cgroups, Version1InAContainerHasOnlyItsRoot) {
   EXPECT_EQ(limits(), std::pair(1U, 9000UL));
   write("cpu,cpuacct/cpu.cfs_quota_us", "-1\n");
   EXPECT_EQ(limits(), std::pair(8U, 9000UL));
+}
+
+TEST_F(SystemFiles, CacheIsTheSumOfTheDistinctOnesThatThreadsCanReach) {
+  cpu_set_t mask{};
+  for (const int cpu : {0, 1, 2, 3, 4}) {
+    const auto cache = "cpu" + std::to_string(cpu) + "/cache/index3/";
+    write(cache + "shared_cpu_list", std::array{"0-1\n", "2-3\n", "4\n"}[cpu / 2]);
+    write(cache + "size", "32768K\n");
+    if (cpu != 4) CPU_SET(cpu, &mask);
+  }
+  EXPECT_EQ(last_level_cache({&mask, 1}, 4, folder.path()), 64U << 20);
+  EXPECT_EQ(last_level_cache({&mask, 1}, 1, folder.path()), 32U << 20);
+  EXPECT_EQ(last_level_cache({&mask, 1}, 4, folder.path() / "missing"), 0U);
 }
 
 TEST(Limits, FollowTheAffinityMask) {

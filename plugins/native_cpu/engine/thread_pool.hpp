@@ -31,7 +31,7 @@ public:
   thread_pool& operator=(const thread_pool&) = delete;
   ~thread_pool() { stop(); }
 
-  unsigned width() const { return width_; }
+  const std::vector<cpu_set_t>& affinity() const { return affinity_; }
 
   /// Makes sure that what is posted will run. Throws if no thread can be started.
   void start() {
