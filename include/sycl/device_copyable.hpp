@@ -19,9 +19,9 @@ inline constexpr bool is_device_copyable_v = is_device_copyable<T>::value;
 
 template <class T>
 struct is_device_copyable<const T> : is_device_copyable<T> {};
-template <class T, std::size_t N>
-struct is_device_copyable<std::array<T, N>>
-    : std::bool_constant<N == 0 || is_device_copyable_v<T>> {};
+template <class T, std::size_t Count>
+struct is_device_copyable<std::array<T, Count>>
+    : std::bool_constant<Count == 0 || is_device_copyable_v<T>> {};
 template <class T>
 struct is_device_copyable<std::optional<T>> : is_device_copyable<T> {};
 template <class First, class Second>

@@ -83,8 +83,8 @@ template <class Group, class T, class BinaryOperation>
 detail::if_group<Group, T> reduce_over_group(Group /*g*/, T x, BinaryOperation op) {
   return detail::collective::reduce<detail::scope_of_v<Group>>(x, op);
 }
-template <class Group, class V, class T, class BinaryOperation>
-detail::if_group<Group, T> reduce_over_group(Group g, V x, T init, BinaryOperation op) {
+template <class Group, class Value, class T, class BinaryOperation>
+detail::if_group<Group, T> reduce_over_group(Group g, Value x, T init, BinaryOperation op) {
   return static_cast<T>(op(init, sycl::reduce_over_group(g, static_cast<T>(x), op)));
 }
 
@@ -93,13 +93,13 @@ detail::if_group<Group, T> inclusive_scan_over_group(Group /*g*/, T x, BinaryOpe
   return detail::collective::scan<detail::scope_of_v<Group>,
                                   detail::collective_form::inclusive_scan>(x, op);
 }
-template <class Group, class V, class T, class BinaryOperation>
-detail::if_group<Group, T> inclusive_scan_over_group(Group g, V x, BinaryOperation op, T init) {
+template <class Group, class Value, class T, class BinaryOperation>
+detail::if_group<Group, T> inclusive_scan_over_group(Group g, Value x, BinaryOperation op, T init) {
   return static_cast<T>(op(init, sycl::inclusive_scan_over_group(g, static_cast<T>(x), op)));
 }
 
-template <class Group, class V, class T, class BinaryOperation>
-detail::if_group<Group, T> exclusive_scan_over_group(Group g, V x, T init, BinaryOperation op) {
+template <class Group, class Value, class T, class BinaryOperation>
+detail::if_group<Group, T> exclusive_scan_over_group(Group g, Value x, T init, BinaryOperation op) {
   const T before =
       detail::collective::scan<detail::scope_of_v<Group>, detail::collective_form::exclusive_scan>(
           static_cast<T>(x), op);

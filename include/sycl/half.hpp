@@ -33,7 +33,8 @@ class half {
 public:
   half() = default;
   template <class T, std::enable_if_t<std::is_arithmetic_v<T> || std::is_enum_v<T>, int> = 0>
-  constexpr half(T value) noexcept : value_(static_cast<_Float16>(detail::narrow_to_float(value))) {}
+  constexpr half(T value) noexcept
+      : value_(static_cast<_Float16>(detail::narrow_to_float(value))) {}
 
   constexpr operator float() const noexcept { return static_cast<float>(value_); }
 
@@ -53,20 +54,21 @@ inline constexpr bool is_float_v = std::is_floating_point_v<T> || is_half_v<T>;
 template <class T>
 inline constexpr bool is_number_v = std::is_arithmetic_v<T> || is_half_v<T>;
 
-template <class L, class R>
-using half_result_t = std::enable_if_t<(is_half_v<L> && (is_half_v<R> || std::is_integral_v<R>)) ||
-                                           (std::is_integral_v<L> && is_half_v<R>),
-                                       half>;
+template <class Lhs, class Rhs>
+using half_result_t =
+    std::enable_if_t<(is_half_v<Lhs> && (is_half_v<Rhs> || std::is_integral_v<Rhs>)) ||
+                         (std::is_integral_v<Lhs> && is_half_v<Rhs>),
+                     half>;
 
 } // namespace detail
 
 #define PISYCL_HALF_OPERATOR(op)                                                                   \
-  template <class L, class R>                                                                      \
-  constexpr detail::half_result_t<L, R> operator op(const L& lhs, const R& rhs) noexcept {         \
+  template <class Lhs, class Rhs>                                                                  \
+  constexpr detail::half_result_t<Lhs, Rhs> operator op(const Lhs& lhs, const Rhs& rhs) noexcept { \
     return static_cast<float>(lhs) op static_cast<float>(rhs);                                     \
   }                                                                                                \
-  template <class R, std::enable_if_t<detail::is_number_v<R>, int> = 0>                            \
-  constexpr half& operator op## = (half & lhs, const R& rhs) noexcept {                            \
+  template <class Rhs, std::enable_if_t<detail::is_number_v<Rhs>, int> = 0>                        \
+  constexpr half& operator op## = (half & lhs, const Rhs& rhs) noexcept {                          \
     return lhs = lhs op rhs;                                                                       \
   }
 PISYCL_HALF_OPERATOR(+)

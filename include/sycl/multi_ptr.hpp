@@ -74,21 +74,26 @@ public:
 
   constexpr multi_ptr() noexcept = default;
   constexpr multi_ptr(std::nullptr_t) noexcept {}
-  template <auto D = DecorateAddress, std::enable_if_t<D != access::decorated::legacy, int> = 0>
+  template <auto Decorated = DecorateAddress,
+            std::enable_if_t<Decorated != access::decorated::legacy, int> = 0>
   constexpr explicit multi_ptr(pointer address) noexcept : address_(address) {}
-  template <auto D = DecorateAddress, std::enable_if_t<D == access::decorated::legacy, int> = 0>
+  template <auto Decorated = DecorateAddress,
+            std::enable_if_t<Decorated == access::decorated::legacy, int> = 0>
   constexpr multi_ptr(pointer address) noexcept : address_(address) {}
 
-  template <class T, addrspace S, access::decorated D, if_widens<T, S> = 0>
-  constexpr multi_ptr(const multi_ptr<T, S, D>& other) noexcept : address_(other.get()) {}
-  template <class T, addrspace S, access::decorated D,
-            std::enable_if_t<detail::pointer_narrows_v<T, S, ElementType, Space>, int> = 0>
-  constexpr explicit multi_ptr(const multi_ptr<T, S, D>& other) noexcept
+  template <class T, addrspace OtherSpace, access::decorated Decorated,
+            if_widens<T, OtherSpace> = 0>
+  constexpr multi_ptr(const multi_ptr<T, OtherSpace, Decorated>& other) noexcept
+      : address_(other.get()) {}
+  template <class T, addrspace OtherSpace, access::decorated Decorated,
+            std::enable_if_t<detail::pointer_narrows_v<T, OtherSpace, ElementType, Space>, int> = 0>
+  constexpr explicit multi_ptr(const multi_ptr<T, OtherSpace, Decorated>& other) noexcept
       : address_(static_cast<pointer>(other.get())) {}
 
-  template <class T, int Dimensions, access_mode Mode, target Target, access::placeholder P,
+  template <class T, int Dimensions, access_mode Mode, target Target,
+            access::placeholder Placeholder,
             if_widens<accessed_t<T, Mode, Target>, detail::space_of(Target)> = 0>
-  multi_ptr(const accessor<T, Dimensions, Mode, Target, P>& source) noexcept {
+  multi_ptr(const accessor<T, Dimensions, Mode, Target, Placeholder>& source) noexcept {
     if constexpr (Target == target::device) {
       address_ = source.template get_multi_ptr<access::decorated::no>().get();
     } else {
@@ -125,12 +130,12 @@ private:
 
 // The conversion to a pointer gives every other comparison, and the difference of two.
 #define PISYCL_ORDER_WITH_NULL(op)                                                                 \
-  template <class T, addrspace S, access::decorated D>                                             \
-  bool operator op(const multi_ptr<T, S, D>& lhs, std::nullptr_t) noexcept {                       \
+  template <class T, addrspace OtherSpace, access::decorated Decorated>                            \
+  bool operator op(const multi_ptr<T, OtherSpace, Decorated>& lhs, std::nullptr_t) noexcept {      \
     return static_cast<bool>(lhs.get()) op false;                                                  \
   }                                                                                                \
-  template <class T, addrspace S, access::decorated D>                                             \
-  bool operator op(std::nullptr_t, const multi_ptr<T, S, D>& rhs) noexcept {                       \
+  template <class T, addrspace OtherSpace, access::decorated Decorated>                            \
+  bool operator op(std::nullptr_t, const multi_ptr<T, OtherSpace, Decorated>& rhs) noexcept {      \
     return false op static_cast<bool>(rhs.get());                                                  \
   }
 PISYCL_ORDER_WITH_NULL(<)
@@ -139,8 +144,8 @@ PISYCL_ORDER_WITH_NULL(<=)
 PISYCL_ORDER_WITH_NULL(>=)
 #undef PISYCL_ORDER_WITH_NULL
 
-template <class T, int Dimensions, access_mode Mode, target Target, access::placeholder P>
-multi_ptr(accessor<T, Dimensions, Mode, Target, P>)
+template <class T, int Dimensions, access_mode Mode, target Target, access::placeholder Placeholder>
+multi_ptr(accessor<T, Dimensions, Mode, Target, Placeholder>)
     -> multi_ptr<std::conditional_t<Mode == access_mode::read, const T, T>,
                  detail::space_of(Target), access::decorated::no>;
 template <class T, int Dimensions>

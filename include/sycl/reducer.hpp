@@ -23,13 +23,13 @@ public:
   reducer(const reducer&) = delete;
   reducer& operator=(const reducer&) = delete;
 
-  template <int D = Dimensions, std::enable_if_t<D == 0, int> = 0>
+  template <int Rank = Dimensions, std::enable_if_t<Rank == 0, int> = 0>
   reducer& combine(const T& value) {
     *partials_ = combine_(*partials_, monoid::lift(value));
     return *this;
   }
 
-  template <int D = Dimensions, std::enable_if_t<D == 1, int> = 0>
+  template <int Rank = Dimensions, std::enable_if_t<Rank == 1, int> = 0>
   reducer<T, BinaryOperation, 0, HasIdentity> operator[](std::size_t index) {
     return detail::builder::make<reducer<T, BinaryOperation, 0, HasIdentity>>(combine_,
                                                                               partials_ + index);

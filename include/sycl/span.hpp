@@ -16,12 +16,12 @@ namespace detail {
 /// The number of elements, where a container's type tells it.
 template <class Container>
 inline constexpr std::size_t static_extent_v = dynamic_extent;
-template <class T, std::size_t N>
-inline constexpr std::size_t static_extent_v<T[N]> = N;
-template <class T, std::size_t N>
-inline constexpr std::size_t static_extent_v<std::array<T, N>> = N;
-template <class T, std::size_t N>
-inline constexpr std::size_t static_extent_v<span<T, N>> = N;
+template <class T, std::size_t Count>
+inline constexpr std::size_t static_extent_v<T[Count]> = Count;
+template <class T, std::size_t Count>
+inline constexpr std::size_t static_extent_v<std::array<T, Count>> = Count;
+template <class T, std::size_t Count>
+inline constexpr std::size_t static_extent_v<span<T, Count>> = Count;
 
 template <class Container>
 inline constexpr std::size_t extent_of_v =
@@ -48,7 +48,8 @@ public:
   using reverse_iterator = std::reverse_iterator<iterator>;
   static constexpr size_type extent = Extent;
 
-  template <size_type E = Extent, std::enable_if_t<E == 0 || E == dynamic_extent, int> = 0>
+  template <size_type Known = Extent,
+            std::enable_if_t<Known == 0 || Known == dynamic_extent, int> = 0>
   constexpr span() noexcept {}
   constexpr span(pointer first, size_type count) noexcept : data_(first), size_(count) {}
   template <class End, std::enable_if_t<std::is_convertible_v<End, const_pointer>, int> = 0>

@@ -84,7 +84,7 @@ class vec : public detail::vec_interface<vec<DataT, NumElements>, DataT, NumElem
 
 public:
   constexpr vec() = default;
-  template <int N = NumElements, std::enable_if_t<(N > 1), int> = 0>
+  template <int Count = NumElements, std::enable_if_t<(Count > 1), int> = 0>
   constexpr explicit vec(const DataT& value) {
     detail::unrolled<NumElements>([&](std::size_t i) { values_[i] = value; });
   }

@@ -19,13 +19,13 @@ template <class Point>
 using coordinate_t = if_float<typename coordinate<Point>::type>;
 
 /// The dot product, before a half is rounded.
-template <class P, class Q>
-computed_t<coordinate_t<P>> wide_dot(const P& p, const Q& q) noexcept {
-  using computed = computed_t<coordinate_t<P>>;
+template <class Point, class Other>
+computed_t<coordinate_t<Point>> wide_dot(const Point& p, const Other& q) noexcept {
+  using computed = computed_t<coordinate_t<Point>>;
   computed sum = computed{detail::element(p, 0)} * detail::element(q, 0);
-  if constexpr (is_array_v<P>) {
-    static_assert(is_like_v<P, Q>, "both points must have the same type and size");
-    unrolled<P::shape::size - 1>([&](std::size_t i) { sum += computed{p[i + 1]} * q[i + 1]; });
+  if constexpr (is_array_v<Point>) {
+    static_assert(is_like_v<Point, Other>, "both points must have the same type and size");
+    unrolled<Point::shape::size - 1>([&](std::size_t i) { sum += computed{p[i + 1]} * q[i + 1]; });
   }
   return sum;
 }
@@ -45,14 +45,15 @@ auto normalize_by(const Point& p, const Rsqrt& rsqrt) noexcept {
 
 } // namespace detail
 
-template <class P, class Q>
-detail::coordinate_t<P> dot(const P& p, const Q& q) noexcept {
+template <class Point, class Other>
+detail::coordinate_t<Point> dot(const Point& p, const Other& q) noexcept {
   return detail::wide_dot(p, q);
 }
 
 /// The fourth element of the result, if it has one, is 0.
-template <class P, class Q, class T = detail::coordinate_t<P>, class Result = detail::held_t<P>>
-Result cross(const P& p, const Q& q) noexcept {
+template <class Point, class Other, class T = detail::coordinate_t<Point>,
+          class Result = detail::held_t<Point>>
+Result cross(const Point& p, const Other& q) noexcept {
   static_assert(Result::size() == 3 || Result::size() == 4, "cross takes 3 or 4 elements");
   using computed = detail::computed_t<T>;
   const auto minor = [&](int i, int j) { return computed{p[i]} * q[j] - computed{p[j]} * q[i]; };
@@ -63,33 +64,33 @@ Result cross(const P& p, const Q& q) noexcept {
   return result;
 }
 
-template <class P>
-detail::coordinate_t<P> length(const P& p) noexcept {
-  if constexpr (detail::is_array_v<P>) {
+template <class Point>
+detail::coordinate_t<Point> length(const Point& p) noexcept {
+  if constexpr (detail::is_array_v<Point>) {
     return sycl::sqrt(detail::wide_dot(p, p));
   } else {
     return sycl::fabs(p);
   }
 }
-template <class P, class Q>
-detail::coordinate_t<P> distance(const P& p, const Q& q) noexcept {
+template <class Point, class Other>
+detail::coordinate_t<Point> distance(const Point& p, const Other& q) noexcept {
   return sycl::length(p - q);
 }
-template <class P, class = detail::coordinate_t<P>>
-auto normalize(const P& p) noexcept {
+template <class Point, class = detail::coordinate_t<Point>>
+auto normalize(const Point& p) noexcept {
   return detail::normalize_by(p, [](auto square) { return 1 / sycl::sqrt(square); });
 }
 
-template <class P>
-detail::coordinate_t<P> fast_length(const P& p) noexcept {
+template <class Point>
+detail::coordinate_t<Point> fast_length(const Point& p) noexcept {
   return sycl::length(p);
 }
-template <class P, class Q>
-detail::coordinate_t<P> fast_distance(const P& p, const Q& q) noexcept {
+template <class Point, class Other>
+detail::coordinate_t<Point> fast_distance(const Point& p, const Other& q) noexcept {
   return sycl::distance(p, q);
 }
-template <class P, class = detail::coordinate_t<P>>
-auto fast_normalize(const P& p) noexcept {
+template <class Point, class = detail::coordinate_t<Point>>
+auto fast_normalize(const Point& p) noexcept {
   return detail::normalize_by(p, [](auto square) { return sycl::rsqrt(square); });
 }
 

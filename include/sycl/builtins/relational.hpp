@@ -92,8 +92,8 @@ template <class T, class...>
 constexpr detail::if_number<T> select(T a, T b, bool c) noexcept {
   return c ? b : a;
 }
-template <class A, class B, class Mask, class = detail::first_array_t<A>>
-constexpr auto select(const A& a, const B& b, const Mask& c) {
+template <class First, class Second, class Mask, class = detail::first_array_t<First>>
+constexpr auto select(const First& a, const Second& b, const Mask& c) {
   return detail::map([](auto x, auto y, auto z) { return detail::is_set(z) ? y : x; }, a, b, c);
 }
 

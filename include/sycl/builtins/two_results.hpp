@@ -109,8 +109,8 @@ PISYCL_TWO_RESULTS(lgamma_r)
 PISYCL_FOR_EACH_FLOAT(PISYCL_SCALAR, remquo)
 #undef PISYCL_SCALAR
 
-template <class X, class Y, class Ptr, class = detail::first_array_t<X>>
-auto remquo(const X& x, const Y& y, Ptr quotient) {
+template <class Dividend, class Divisor, class Ptr, class = detail::first_array_t<Dividend>>
+auto remquo(const Dividend& x, const Divisor& y, Ptr quotient) {
   return detail::math::map_two_results([](auto... args) { return sycl::remquo(args...); }, quotient,
                                        x, y);
 }

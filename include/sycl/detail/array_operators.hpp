@@ -21,17 +21,17 @@ namespace arrays {
 template <class Array, class Other>
 using if_partner = std::enable_if_t<is_partner_v<first_array_t<Array>, Other>, held_t<Array>>;
 
-template <class L, class R>
-if_partner<L, R> common_array(int);
-template <class L, class R>
-if_partner<R, L> common_array(long);
-template <class L, class R>
-using common_array_t = decltype(common_array<L, R>(0));
+template <class Lhs, class Rhs>
+if_partner<Lhs, Rhs> common_array(int);
+template <class Lhs, class Rhs>
+if_partner<Rhs, Lhs> common_array(long);
+template <class Lhs, class Rhs>
+using common_array_t = decltype(common_array<Lhs, Rhs>(0));
 
 #define PISYCL_BINARY(op, takes)                                                                   \
-  template <class L, class R, class Array = common_array_t<L, R>,                                  \
+  template <class Lhs, class Rhs, class Array = common_array_t<Lhs, Rhs>,                          \
             std::enable_if_t<takes<typename Array::value_type>, int> = 0>                          \
-  constexpr auto operator op(const L& lhs, const R& rhs)
+  constexpr auto operator op(const Lhs& lhs, const Rhs& rhs)
 #define PISYCL_ARITHMETIC(op, takes)                                                               \
   PISYCL_BINARY(op, takes) {                                                                       \
     const auto& x = detail::as_partner<Array>(lhs);                                                \
@@ -39,10 +39,10 @@ using common_array_t = decltype(common_array<L, R>(0));
     return detail::generate<Array>(                                                                \
         [&](std::size_t i) { return detail::element(x, i) op detail::element(y, i); });            \
   }                                                                                                \
-  template <class L, class R, class Array = if_partner<std::decay_t<L>, R>,                        \
-            std::enable_if_t<takes<typename Array::value_type> && std::is_assignable_v<L, Array>,  \
-                             int> = 0>                                                             \
-  constexpr decltype(auto) operator op## = (L && lhs, const R& rhs) {                              \
+  template <class Lhs, class Rhs, class Array = if_partner<std::decay_t<Lhs>, Rhs>,                \
+            std::enable_if_t<                                                                      \
+                takes<typename Array::value_type> && std::is_assignable_v<Lhs, Array>, int> = 0>   \
+  constexpr decltype(auto) operator op## = (Lhs && lhs, const Rhs& rhs) {                          \
     return lhs = lhs op rhs;                                                                       \
   }
 #define PISYCL_TEST(op, takes)                                                                     \
@@ -73,38 +73,39 @@ PISYCL_TEST(>=, takes_any_v)
 #undef PISYCL_BINARY
 
 #define PISYCL_UNARY(op, takes)                                                                    \
-  template <class A, std::enable_if_t<is_array_v<A> && takes<typename A::value_type>, int> = 0>    \
-  constexpr auto operator op(const A& array)
+  template <class Operand,                                                                         \
+            std::enable_if_t<is_array_v<Operand> && takes<typename Operand::value_type>, int> = 0> \
+  constexpr auto operator op(const Operand& array)
 PISYCL_UNARY(+, takes_numbers_v) {
-  return detail::generate<held_t<A>>([&](std::size_t i) { return +array[i]; });
+  return detail::generate<held_t<Operand>>([&](std::size_t i) { return +array[i]; });
 }
 PISYCL_UNARY(-, takes_numbers_v) {
-  return detail::generate<held_t<A>>([&](std::size_t i) { return -array[i]; });
+  return detail::generate<held_t<Operand>>([&](std::size_t i) { return -array[i]; });
 }
 PISYCL_UNARY(~, takes_bits_v) {
   // The complement of a bool would draw a warning.
-  using promoted =
-      std::conditional_t<std::is_same_v<typename A::value_type, bool>, int, typename A::value_type>;
-  return detail::generate<held_t<A>>([&](std::size_t i) { return ~promoted{array[i]}; });
+  using promoted = std::conditional_t<std::is_same_v<typename Operand::value_type, bool>, int,
+                                      typename Operand::value_type>;
+  return detail::generate<held_t<Operand>>([&](std::size_t i) { return ~promoted{array[i]}; });
 }
 PISYCL_UNARY(!, takes_numbers_v) {
   return detail::test([](const auto& x) { return !x; }, array);
 }
 #undef PISYCL_UNARY
 
-template <class A, class Array = std::decay_t<A>, class T = typename Array::value_type>
+template <class Operand, class Array = std::decay_t<Operand>, class T = typename Array::value_type>
 using if_steps =
     std::enable_if_t<is_array_v<Array> && takes_numbers_v<T> && !std::is_same_v<T, bool> &&
-                         std::is_assignable_v<A, held_t<Array>>,
+                         std::is_assignable_v<Operand, held_t<Array>>,
                      held_t<Array>>;
 
 #define PISYCL_STEP(op, assignment)                                                                \
-  template <class A, class = if_steps<A>>                                                          \
-  constexpr decltype(auto) operator op(A&& array) {                                                \
+  template <class Operand, class = if_steps<Operand>>                                              \
+  constexpr decltype(auto) operator op(Operand&& array) {                                          \
     return array assignment 1;                                                                     \
   }                                                                                                \
-  template <class A, class Array = if_steps<A>>                                                    \
-  constexpr Array operator op(A&& array, int) {                                                    \
+  template <class Operand, class Array = if_steps<Operand>>                                        \
+  constexpr Array operator op(Operand&& array, int) {                                              \
     const Array old = array;                                                                       \
     array assignment 1;                                                                            \
     return old;                                                                                    \

@@ -25,11 +25,11 @@ public:
   static constexpr int dimensions = Dimensions;
 
   constexpr index_array() noexcept = default;
-  template <int D = Dimensions, std::enable_if_t<D == 1, int> = 0>
+  template <int Rank = Dimensions, std::enable_if_t<Rank == 1, int> = 0>
   constexpr index_array(std::size_t dim0) noexcept : values_{dim0} {}
-  template <int D = Dimensions, std::enable_if_t<D == 2, int> = 0>
+  template <int Rank = Dimensions, std::enable_if_t<Rank == 2, int> = 0>
   constexpr index_array(std::size_t dim0, std::size_t dim1) noexcept : values_{dim0, dim1} {}
-  template <int D = Dimensions, std::enable_if_t<D == 3, int> = 0>
+  template <int Rank = Dimensions, std::enable_if_t<Rank == 3, int> = 0>
   constexpr index_array(std::size_t dim0, std::size_t dim1, std::size_t dim2) noexcept
       : values_{dim0, dim1, dim2} {}
 
@@ -66,12 +66,12 @@ using partner_t =
                           std::is_convertible_v<const Other&, typename Index::index_type>),
                      typename Index::index_type>;
 
-template <class L, class R>
-partner_t<L, R> common_index(int);
-template <class L, class R>
-partner_t<R, L> common_index(long);
-template <class L, class R>
-using common_index_t = decltype(common_index<L, R>(0));
+template <class Lhs, class Rhs>
+partner_t<Lhs, Rhs> common_index(int);
+template <class Lhs, class Rhs>
+partner_t<Rhs, Lhs> common_index(long);
+template <class Lhs, class Rhs>
+using common_index_t = decltype(common_index<Lhs, Rhs>(0));
 
 template <class Index, class T>
 constexpr std::size_t element_of(const T& operand, int dimension) noexcept {
@@ -84,16 +84,16 @@ constexpr std::size_t element_of(const T& operand, int dimension) noexcept {
 }
 
 #define PISYCL_INDEX_OPERATOR(op)                                                                  \
-  template <class L, class R, class Index = common_index_t<L, R>>                                  \
-  constexpr Index operator op(const L& lhs, const R& rhs) noexcept {                               \
+  template <class Lhs, class Rhs, class Index = common_index_t<Lhs, Rhs>>                          \
+  constexpr Index operator op(const Lhs& lhs, const Rhs& rhs) noexcept {                           \
     return make_index<Index>([&](int d) -> std::size_t {                                           \
       return element_of<Index>(lhs, d) op element_of<Index>(rhs, d);                               \
     });                                                                                            \
   }
 #define PISYCL_INDEX_OPERATOR_AND_ASSIGNMENT(op)                                                   \
   PISYCL_INDEX_OPERATOR(op)                                                                        \
-  template <class L, class R = L, class Index = partner_t<L, R>>                                   \
-  constexpr Index& operator op## = (L & lhs, const R& rhs) noexcept {                              \
+  template <class Lhs, class Rhs = Lhs, class Index = partner_t<Lhs, Rhs>>                         \
+  constexpr Index& operator op## = (Lhs & lhs, const Rhs& rhs) noexcept {                          \
     return static_cast<Index&>(lhs) = lhs op rhs;                                                  \
   }
 PISYCL_INDEX_OPERATOR_AND_ASSIGNMENT(+)
@@ -115,17 +115,17 @@ PISYCL_INDEX_OPERATOR(>=)
 #undef PISYCL_INDEX_OPERATOR_AND_ASSIGNMENT
 #undef PISYCL_INDEX_OPERATOR
 
-template <class L, class R, class Index = common_index_t<L, R>>
-constexpr bool operator==(const L& lhs, const R& rhs) noexcept {
-  static_assert(Index::dimensions == 1 || !(is_count_v<L> || is_count_v<R>),
+template <class Lhs, class Rhs, class Index = common_index_t<Lhs, Rhs>>
+constexpr bool operator==(const Lhs& lhs, const Rhs& rhs) noexcept {
+  static_assert(Index::dimensions == 1 || !(is_count_v<Lhs> || is_count_v<Rhs>),
                 "only a one-dimensional range or id compares with a number");
   bool are_equal = true;
   unrolled<Index::dimensions>(
       [&](int d) { are_equal &= element_of<Index>(lhs, d) == element_of<Index>(rhs, d); });
   return are_equal;
 }
-template <class L, class R, class Index = common_index_t<L, R>>
-constexpr bool operator!=(const L& lhs, const R& rhs) noexcept {
+template <class Lhs, class Rhs, class Index = common_index_t<Lhs, Rhs>>
+constexpr bool operator!=(const Lhs& lhs, const Rhs& rhs) noexcept {
   return !(lhs == rhs);
 }
 
