@@ -91,6 +91,7 @@ public:
     const Layout Items(Item, Work.Request, Target.Vectors);
     lowerIds(Item, Items, Memory);
     spreadPrivateArrays(Item, Items, Memory);
+    inlineFloatMath(Item);
     apply(Tidy);
     returnInsteadOfUnreachable(Item);
     apply(Canonicalize);

@@ -10,21 +10,20 @@ using namespace llvm;
 namespace pisycl::jit::cpu {
 namespace {
 
-/// Those of libmvec's functions whose error is within what SYCL allows.
+/// libmvec's functions. Their error is within what SYCL allows, but for two in FloatMath.cpp.
 constexpr StringLiteral Functions[] = {"acos", "acosh", "asin",  "asinh", "atan",  "atan2", "atanh",
                                        "cbrt", "cos",   "cosh",  "erf",   "erfc",  "exp",   "exp10",
                                        "exp2", "expm1", "hypot", "log",   "log10", "log1p", "log2",
                                        "pow",  "sin",   "sinh",  "tan",   "tanh"};
 
-/// The name of the function for `double`, from `llvm.sin.f32`, `sinf` or `sin`.
+} // namespace
+
 StringRef stemOf(const CallInst& Call) {
   StringRef Name = Call.getCalledOperand()->getName();
   if (Name.consume_front("llvm.")) return Name.split('.').first;
   if (Call.getType()->isFloatTy()) Name.consume_back("f");
   return Name;
 }
-
-} // namespace
 
 bool isInMathLibrary(const CallInst& Call) {
   return (Call.getType()->isFloatTy() || Call.getType()->isDoubleTy()) &&

@@ -19,6 +19,9 @@ struct PrivateMemory {
 /// Replaces `Kernel` by a function with the arguments in `Parameter`.
 llvm::Function& makeWorkItemFunction(llvm::Function& Kernel);
 
+/// Replaces the calls that the vector math library would answer too inaccurately.
+void inlineFloatMath(llvm::Function& Item);
+
 /// Computes ids, sizes and local memory from those arguments.
 void lowerIds(llvm::Function& Item, const Layout& Items, PrivateMemory& Memory);
 
@@ -43,6 +46,9 @@ llvm::Function& vectorize(llvm::Function& Item, const Layout& Items, Simd Vector
 /// Turns the function for one vector into one for the work-group: a loop over its vectors for each
 /// stretch between barriers.
 void splitAtBarriers(llvm::Function& Vector, const Layout& Items, PrivateMemory& Memory);
+
+/// The name of the function for `double`, from `llvm.sin.f32`, `sinf` or `sin`.
+llvm::StringRef stemOf(const llvm::CallInst& Call);
 
 /// Whether the vector form of `Call` is a call of the vector math library.
 bool isInMathLibrary(const llvm::CallInst& Call);
