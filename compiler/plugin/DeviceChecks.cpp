@@ -65,6 +65,15 @@ bool isLongDouble(const Value* V) {
   return V->getType()->isX86_FP80Ty() || V->getType()->isFP128Ty();
 }
 
+/// The IR has only a null pointer for one. A nested lambda is a function of its own.
+const clang::Stmt* findTypeid(const clang::Stmt* S) {
+  if (!S || isa<clang::LambdaExpr>(S)) return nullptr;
+  if (isa<clang::CXXTypeidExpr>(S)) return S;
+  for (const clang::Stmt* Child : S->children())
+    if (const clang::Stmt* Found = findTypeid(Child)) return Found;
+  return nullptr;
+}
+
 class Checker {
 public:
   Checker(clang::CodeGenerator& Generator, clang::ASTContext& Context)
@@ -73,6 +82,10 @@ public:
 
   void visit(const Function& F) {
     if (!Visited.insert(&F).second) return;
+    const clang::Decl* D = declOf(F);
+    if (const clang::Stmt* Typeid = D ? findTypeid(D->getBody()) : nullptr)
+      reportError(Diags, Typeid->getBeginLoc(),
+                  "SYCL device code cannot use run-time type information");
     Active.insert(&F);
     for (const Instruction& I : instructions(F)) {
       Path.push_back(&I);
@@ -123,7 +136,6 @@ private:
   void checkVariable(const GlobalVariable& Variable) {
     const StringRef Name = Variable.getName();
     if (Name.starts_with("_ZGV")) return; // A guard: its variable is reported.
-    if (Name.starts_with("_ZTI")) return forbid("use run-time type information");
     if (!Variable.isConstant())
       return forbid("use the global variable '" + nameOf(Variable) +
                         "', which is not a compile-time constant; capture a copy of it",
@@ -199,7 +211,7 @@ bool isSuppliedByJit(const Function& F) {
   if (!F.isDeclaration()) return false;
   const StringRef Name = F.getName();
   return F.isIntrinsic() || Name.starts_with("__pisycl_") || isMathFunction(Name) ||
-         (Name.starts_with("_ZSt") && Name.contains("__throw_")) ||
+         isLibraryThrow(F) ||
          is_contained({"__assert_fail", "abort", "__mulsc3", "__muldc3", "__divsc3", "__divdc3"},
                       Name);
 }

@@ -110,6 +110,10 @@ private:
 
 void removeExceptionPaths(Module& M) {
   for (Function& F : M) {
+    if (isLibraryThrow(F)) { // The headers define some, such as that of std::optional::value.
+      F.deleteBody();
+      F.setComdat(nullptr);
+    }
     if (F.isDeclaration()) continue;
     for (BasicBlock& Block : F) {
       if (auto* Invoke = dyn_cast<InvokeInst>(Block.getTerminator())) changeToCall(Invoke);

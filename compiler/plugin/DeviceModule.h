@@ -14,6 +14,11 @@ inline bool isKernelEntry(const llvm::Function& F) {
   return F.getCallingConv() == llvm::CallingConv::SPIR_KERNEL;
 }
 
+/// Whether `F` is one of libstdc++'s std::__throw_* functions, which the JIT makes fatal.
+inline bool isLibraryThrow(const llvm::Function& F) {
+  return F.getName().starts_with("_ZSt") && F.getName().contains("__throw_");
+}
+
 /// Drops what only an exception or a virtual call could reach, and spells every way to end the
 /// program as `abort`.
 void removeExceptionPaths(llvm::Module& M);

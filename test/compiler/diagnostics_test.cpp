@@ -64,6 +64,7 @@ TEST_F(Diagnostics, AKernelCannotUseLongDouble) {
 }
 
 TEST_F(Diagnostics, AKernelCannotUseRunTimeTypeInformation) {
+  expect_error("#include <typeinfo>", "*p = *typeid(int).name();", 4, "type information");
   expect_error("struct B { virtual ~B(); }; struct D : B {};", "*p = !dynamic_cast<D*>((B*)p);", 4,
                "type information");
 }
@@ -135,6 +136,7 @@ TEST_F(Diagnostics, TheStandardLibraryIsLegalInAKernel) {
 #include <optional>
 #include <string_view>
 #include <tuple>
+#include <variant>
 constexpr std::array<int, 3> table = {1, 2, 3};
 struct Shape { virtual int sides() const { return 0; } int size = 1; };)",
                                       R"(
@@ -142,8 +144,9 @@ struct Shape { virtual int sides() const { return 0; } int size = 1; };)",
     std::array<int, 3> a = table;
     const std::complex<double> z(p[0], p[1]);
     p[0] = a.at(*p) + a[*p] + (a == table) + *std::max_element(a.begin(), a.end());
-    p[1] = std::abs(std::exp(z * z / z)) + std::erf(1.0f * *p) + std::optional(*p).value_or(1);
+    p[1] = std::abs(std::exp(z * z / z)) + std::erf(1.0f * *p) + std::optional(*p).value();
     p[2] = (std::string_view((char*)p) == "abc") + std::get<0>(std::tuple(*p)) + Shape().size;
+    p[4] = std::get<int>(std::variant<int, float>(*p));
     try { p[3] = double(1.5L * 2); } catch (...) {})",
                                       {"-O2", "-D_GLIBCXX_ASSERTIONS", "-D_FORTIFY_SOURCE=2"})));
 }
