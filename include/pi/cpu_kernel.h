@@ -22,8 +22,8 @@ typedef struct pi_cpu_launch {
 } pi_cpu_launch;
 
 typedef struct pi_cpu_kernel {
-  /* Runs the units [begin, end), numbered with axis 0 fastest. Concurrent calls need their own
-   * local and private memory, and neither needs a value on entry. */
+  /* Runs the units [begin, end), numbered in an order of its choice. Concurrent calls need their
+   * own local and private memory, and neither needs a value on entry. */
   void (*run)(const void* closure, const pi_cpu_launch* launch, uint64_t begin, uint64_t end,
               void* local_memory, void* private_memory);
   /* 1 if a unit is a work-group. 0 if it is a work-item, whatever the launch's local size. */

@@ -168,6 +168,29 @@ TEST_F(Lanes, ABarrierWorksAfterSomeWorkItemsHaveReturned) {
   for (std::size_t i = 0; i < n; ++i) ASSERT_EQ(out[i], std::min(i | (group - 1), n - 1));
 }
 
+TEST_F(Lanes, IdsAreRightWhicheverDimensionIsContiguous) {
+  const sycl::range<3> extent(34, 20, 6), group(17, 4, 3);
+  shared_array<std::size_t> first(queue, extent.size()), second(queue, extent.size());
+  queue.parallel_for(extent, [=, out = first.data()](sycl::item<3> item) {
+    out[item[0] + extent[0] * (item[1] + extent[1] * item[2])] = item.get_linear_id();
+  });
+  queue.parallel_for(
+      sycl::nd_range(extent, group), [=, out = second.data()](sycl::nd_item<3> item) {
+        const sycl::id<3> i =
+            item.get_group().get_group_id() * item.get_local_range() + item.get_local_id();
+        std::size_t& own = out[i[0] + extent[0] * (i[1] + extent[1] * i[2])];
+        const std::size_t before = own;
+        group_barrier(item.get_group());
+        own = before + item.get_global_linear_id();
+      });
+  queue.wait();
+  for (std::size_t at = 0; at < extent.size(); ++at) {
+    const std::size_t linear = (at % 34 * 20 + at / 34 % 20) * 6 + at / (34 * 20);
+    ASSERT_EQ(first[at], linear);
+    ASSERT_EQ(second[at], linear);
+  }
+}
+
 TEST_F(Lanes, AKernelRunsWithMoreLocalSizesThanItIsSpecializedFor) {
   for (std::size_t columns = 1; columns < 40; columns += 3) {
     for (const std::size_t rows : {1, 3}) {

@@ -21,12 +21,8 @@ constexpr unsigned char Drivers[] = {
 };
 
 constexpr StringLiteral Tidy =
-    "function(scalarizer<load-store>,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
-    "loop-mssa(licm),dse,speculative-execution,simplifycfg,instcombine<no-verify-fixpoint>,adce,"
-    "lower-switch)";
-
-/// Gives the form that ControlFlow asks for.
-constexpr StringLiteral Canonicalize = "function(mergereturn,fix-irreducible,loop-simplify,lcssa)";
+    "function(simplifycfg,scalarizer<load-store>,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
+    "loop-mssa(licm),dse,speculative-execution,simplifycfg,instcombine<no-verify-fixpoint>,adce)";
 
 constexpr StringLiteral Promote =
     "function(sroa<modify-cfg>,sccp,early-cse,simplifycfg,adce,instsimplify)";
@@ -88,16 +84,18 @@ public:
   std::string run() {
     Function& Item = makeWorkItemFunction(*Source.Entry);
     simplify(Item, *Target.Machine);
+    canonicalize(Item);
     const Layout Items(Item, Work.Request, Target.Vectors);
     lowerIds(Item, Items, Memory);
     spreadPrivateArrays(Item, Items, Memory);
     inlineFloatMath(Item);
     apply(Tidy);
-    returnInsteadOfUnreachable(Item);
-    apply(Canonicalize);
+    canonicalize(Item);
     checkpoint(M, "work-item");
 
     const uint64_t Cost = costOf(Item);
+    define("ColumnAxis", Items.swapped(0));
+    define("RowAxis", Items.swapped(1));
     Function& Driver =
         Items.RunsGroups ? buildForGroups(Item, Items) : buildForItems(Item, Items, Cost);
     describe(Driver, Items, Cost);
@@ -114,6 +112,19 @@ public:
 private:
   void apply(StringRef Pipeline) { runPasses(M, *Target.Machine, Pipeline); }
 
+  /// Defines a constant that the drivers use.
+  void define(StringRef Name, uint64_t Value) {
+    Constant* Contents = ConstantInt::get(Type::getInt64Ty(M.getContext()), Value);
+    new GlobalVariable(M, Contents->getType(), true, GlobalValue::InternalLinkage, Contents, Name);
+  }
+
+  /// Gives the form that ControlFlow asks for.
+  void canonicalize(Function& Item) {
+    apply("function(lower-switch)");
+    returnInsteadOfUnreachable(Item);
+    apply("function(mergereturn,fix-irreducible,loop-simplify,lcssa)");
+  }
+
   Function& buildForGroups(Function& Item, const Layout& Items) {
     Function& Group = vectorize(Item, Items, Target.Vectors,
                                 Items.fillsVectors() ? Occupancy::Full : Occupancy::Partial);
@@ -124,17 +135,12 @@ private:
   }
 
   Function& buildForItems(Function& Item, const Layout& Items, uint64_t Cost) {
-    const auto Define = [&](StringRef Name, uint64_t Value) {
-      Constant* Contents = ConstantInt::get(Type::getInt64Ty(M.getContext()), Value);
-      new GlobalVariable(M, Contents->getType(), true, GlobalValue::InternalLinkage, Contents,
-                         Name);
-    };
     const auto Form = [&](bool Scalar, Occupancy Filled) {
       return Scalar ? &Item : &vectorize(Item, Items, Target.Vectors, Filled);
     };
     const unsigned Limit = scalarLimit(Item, Cost, Items.Width);
-    Define("VectorWidth", Items.Width);
-    Define("ScalarLimit", Limit);
+    define("VectorWidth", Items.Width);
+    define("ScalarLimit", Limit);
     return drive("driveItems",
                  {{"runItem", &Item},
                   {"runVector", Form(Items.Width == 1, Occupancy::Full)},
@@ -166,7 +172,10 @@ private:
   }
 
   void describe(Function& Driver, const Layout& Items, uint64_t Cost) {
-    IRBuilder<> B(M.getContext());
+    IRBuilder<> B(&Driver.getEntryBlock().front());
+    // The plugin counts vectors along the launch's axis 0, which the lanes may not follow.
+    if (const auto* Count = dyn_cast<ConstantInt>(Items.vectorCount(B)); Count && Items.RunsGroups)
+      Memory.Shared += Count->getZExtValue() * std::exchange(Memory.PerVector, 0);
     Constant* Fields = ConstantStruct::getAnon({&Driver, B.getInt64(Items.RunsGroups),
                                                 B.getInt64(Items.Width), B.getInt64(Memory.Shared),
                                                 B.getInt64(Memory.PerVector), B.getInt64(Cost)});

@@ -11,13 +11,15 @@ extern "C" {
 Body runGroup, runVector, runRemainder, runItem;
 /// The end of a row runs one work-item at a time if it has no more than ScalarLimit.
 extern const uint64_t VectorWidth, ScalarLimit;
+/// The axes of the launch that X and Y run along.
+extern const uint64_t ColumnAxis, RowAxis;
 
 [[clang::sycl_external]] void driveItems(const void* __restrict Closure,
                                          const pi_cpu_launch* __restrict Launch, uint64_t Begin,
                                          uint64_t End, void* __restrict Local,
                                          void* __restrict Private) {
-  const uint64_t Columns = Launch->global_size[0];
-  const uint64_t Rows = Launch->global_size[1];
+  const uint64_t Columns = Launch->global_size[ColumnAxis];
+  const uint64_t Rows = Launch->global_size[RowAxis];
   uint64_t X = Begin % Columns;
   uint64_t Y = Begin / Columns % Rows;
   uint64_t Z = Begin / Columns / Rows;
@@ -39,8 +41,8 @@ extern const uint64_t VectorWidth, ScalarLimit;
                                           const pi_cpu_launch* __restrict Launch, uint64_t Begin,
                                           uint64_t End, void* __restrict Local,
                                           void* __restrict Private) {
-  const uint64_t Columns = Launch->global_size[0] / Launch->local_size[0];
-  const uint64_t Rows = Launch->global_size[1] / Launch->local_size[1];
+  const uint64_t Columns = Launch->global_size[ColumnAxis] / Launch->local_size[ColumnAxis];
+  const uint64_t Rows = Launch->global_size[RowAxis] / Launch->local_size[RowAxis];
   uint64_t X = Begin % Columns;
   uint64_t Y = Begin / Columns % Rows;
   uint64_t Z = Begin / Columns / Rows;

@@ -1,77 +1,48 @@
 #include "Layout.h"
 
-#include "Primitives.h"
+#include "Survey.h"
 
 #include <pi/cpu_kernel.h>
 
-#include <llvm/Analysis/CFG.h>
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
+
+#include <cmath>
 
 using namespace llvm;
 
 namespace pisycl::jit::cpu {
 namespace {
 
-struct Needs {
-  bool Ids = false;
-  bool Groups = false;
-  bool SubGroups = false;
-};
+/// A shorter row leaves too much of a vector idle.
+constexpr unsigned ShortestRow = 4;
 
-Needs needsOf(const Function& Kernel) {
-  using enum Primitive;
-  Needs Result;
-  for (const Instruction& I : instructions(Kernel)) {
-    const auto Kind = primitiveOf(I);
-    if (!Kind) continue;
-    Result.Ids |= Kind == GlobalId;
-    Result.SubGroups |=
-        is_contained({SubGroupId, SubGroupLane, SubGroupBarrier, Shuffle, Ballot}, *Kind) ||
-        (Kind == Collective &&
-         constantArgument(cast<CallInst>(I), 3) ==
-             static_cast<uint64_t>(sycl::detail::collective_scope::sub_group));
-    Result.Groups |= Result.SubGroups || is_contained({LocalId, GroupId, LocalMemory, GroupScratch,
-                                                       WorkGroupBarrier, Collective},
-                                                      *Kind);
+/// Axis 0, unless another makes far more accesses contiguous. Code that came from CUDA often has
+/// its indices the other way round.
+unsigned chooseLaneAxis(Function& Kernel, const Needs& Uses, const uint32_t (&LocalSize)[3]) {
+  if (Uses.SubGroups || Uses.Collectives || (!Uses.Ids[1] && !Uses.Ids[2])) return 0;
+  const auto IsShort = [&](unsigned Axis) { return Uses.Groups && LocalSize[Axis] < ShortestRow; };
+  unsigned Best = 0;
+  double Bar = IsShort(0) ? INFINITY : Forecast(Kernel, 0).Scattered / 2;
+  for (const unsigned Axis : {1, 2}) {
+    if (!Uses.Ids[Axis] || IsShort(Axis)) continue;
+    const double Scattered = Forecast(Kernel, Axis).Scattered;
+    if (Scattered >= Bar) continue;
+    Best = Axis;
+    Bar = Scattered;
   }
-  return Result;
+  return Best;
 }
 
-/// A loop's iterations mostly wait for each other, so it wants several registers of work-items in
-/// flight: as many as leave the values that it carries in registers. Without loops, a vector of
-/// results should fill a register.
-unsigned preferredWidth(Function& Kernel, Simd Vectors) {
-  const DominatorTree Dominators(Kernel);
-  const LoopInfo Loops(Dominators);
-  unsigned CarriedBits = 0;
-  for (const Loop* L : Loops.getLoopsInPreorder()) {
-    unsigned Bits = 0;
-    for (const PHINode& Phi : L->getHeader()->phis()) Bits += Phi.getType()->isDoubleTy() ? 64 : 32;
-    CarriedBits = std::max(CarriedBits, Bits);
-  }
+unsigned chooseWidth(const Forecast& Expected, const Needs& Uses, Simd Vectors) {
   const unsigned Lanes = Vectors.floatLanes();
-  const auto Bytes = [](const Instruction& I) {
-    return isa<StoreInst>(I) && getLoadStoreType(&I)->isIntegerTy(8);
-  };
-  if (CarriedBits == 0) return (any_of(instructions(Kernel), Bytes) ? 4 : 2) * Lanes;
-  const unsigned Fitting = Vectors.registers() * Vectors.RegisterBits / CarriedBits;
+  // Each lane follows a stream of its own, and many streams evict each other from the cache.
+  if (Expected.ScattersInLoop) return Lanes;
+  if (Expected.CarriedBits == 0) return (Uses.StoresBytes ? 4 : 2) * Lanes;
+  // A loop's iterations mostly wait for each other, so it wants several registers of work-items in
+  // flight: as many as leave the values that it carries in registers.
+  const unsigned Fitting = Vectors.registers() * Vectors.RegisterBits / Expected.CarriedBits;
   return std::clamp(bit_floor(Fitting), Lanes, 4 * Lanes);
-}
-
-uint64_t streamedBytes(const Function& Kernel) {
-  SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> BackEdges;
-  FindFunctionBackedges(Kernel, BackEdges);
-  if (!BackEdges.empty()) return 0;
-  uint64_t Bytes = 0;
-  for (const Instruction& I : instructions(Kernel)) {
-    // Streaming stores are not ordered by the atomics that follow them.
-    if (I.isAtomic() || isa<AllocaInst>(I)) return 0;
-    if (isa<StoreInst>(I)) Bytes += Kernel.getDataLayout().getTypeStoreSize(getLoadStoreType(&I));
-  }
-  return Bytes;
 }
 
 Value* launchField(IRBuilder<>& B, size_t Offset, unsigned Axis) {
@@ -83,17 +54,17 @@ Value* launchField(IRBuilder<>& B, size_t Offset, unsigned Axis) {
 } // namespace
 
 Layout::Layout(Function& Kernel, const pi_jit_request& Request, Simd Vectors) {
-  const Needs Uses = needsOf(Kernel);
+  const Needs Uses(Kernel);
   if (Request.has_groups) copy(Request.local_size, LocalSize);
   RunsGroups = Uses.Groups;
+  StreamedBytes = Uses.StreamedBytes;
+  LaneAxis = chooseLaneAxis(Kernel, Uses, LocalSize);
+  std::swap(LocalSize[0], LocalSize[LaneAxis]);
   if (Uses.SubGroups)
     Width = PI_CPU_SUB_GROUP_SIZE;
-  else if (Uses.Ids || Uses.Groups)
-    Width = preferredWidth(Kernel, Vectors);
-  if (RunsGroups)
-    fitToGroup(Uses.SubGroups, Vectors);
-  else
-    StreamedBytes = streamedBytes(Kernel);
+  else if (Uses.Groups || is_contained(Uses.Ids, true))
+    Width = chooseWidth(Forecast(Kernel, LaneAxis), Uses, Vectors);
+  if (RunsGroups) fitToGroup(Uses.SubGroups, Vectors);
 }
 
 bool Layout::mayStream(const StoreInst& Store) const {
@@ -111,7 +82,6 @@ Value* Layout::overflowsCache(IRBuilder<>& B) const {
 }
 
 void Layout::fitToGroup(bool HasSubGroups, Simd Vectors) {
-  constexpr unsigned ShortestRow = 4;
   const unsigned Row = LocalSize[0];
   ByRows = hasOneRow() || (HasSubGroups ? Row != 0 && Row % Width == 0 : Row >= ShortestRow);
   const uint64_t Length = ByRows ? Row : knownSize();
@@ -121,12 +91,12 @@ void Layout::fitToGroup(bool HasSubGroups, Simd Vectors) {
 }
 
 Value* Layout::globalSize(IRBuilder<>& B, unsigned Axis) const {
-  return launchField(B, offsetof(pi_cpu_launch, global_size), Axis);
+  return launchField(B, offsetof(pi_cpu_launch, global_size), swapped(Axis));
 }
 
 Value* Layout::localSize(IRBuilder<>& B, unsigned Axis) const {
   if (LocalSize[Axis] != 0) return B.getInt64(LocalSize[Axis]);
-  return launchField(B, offsetof(pi_cpu_launch, local_size), Axis);
+  return launchField(B, offsetof(pi_cpu_launch, local_size), swapped(Axis));
 }
 
 Value* Layout::rowLength(IRBuilder<>& B) const {

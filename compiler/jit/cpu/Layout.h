@@ -34,8 +34,14 @@ inline llvm::Argument* argument(const llvm::IRBuilder<>& B, Parameter Which) {
 
 /// The functions below build i64 values from the arguments of the function that `B` is in.
 struct Layout {
-  /// Chooses for a simplified kernel that still calls its primitives.
+  /// Chooses for a kernel in the state that Survey.h asks for.
   Layout(llvm::Function& Kernel, const pi_jit_request& Request, Simd Vectors);
+
+  /// Lanes run along axis 0, which may stand for another axis of the launch. Maps an axis of the
+  /// launch to the one that all else here uses, and back.
+  unsigned swapped(unsigned Axis) const {
+    return Axis == 0 ? LaneAxis : Axis == LaneAxis ? 0 : Axis;
+  }
 
   llvm::Value* globalSize(llvm::IRBuilder<>& B, unsigned Axis) const;
   llvm::Value* localSize(llvm::IRBuilder<>& B, unsigned Axis) const;
@@ -64,7 +70,7 @@ private:
   uint64_t knownSize() const { return uint64_t{LocalSize[0]} * LocalSize[1] * LocalSize[2]; }
   bool hasOneRow() const { return !ByRows || (LocalSize[1] == 1 && LocalSize[2] == 1); }
 
-  /// What a work-item writes, in a kernel without groups, loops or atomics. Else 0.
+  unsigned LaneAxis = 0;
   uint64_t StreamedBytes = 0;
   /// 0 where it is known only at launch.
   uint32_t LocalSize[3] = {1, 1, 1};

@@ -55,14 +55,9 @@ Value* reportFailure(CallInst& Call, IRBuilder<>& B) {
                                                               offsetof(pi_cpu_launch, fail)));
   auto* Signature = FunctionType::get(
       B.getVoidTy(), {B.getPtrTy(), B.getPtrTy(), B.getPtrTy(), B.getInt32Ty()}, false);
-  Value* Report =
-      B.CreateCall(Signature, Fail,
-                   {Launch, Call.getArgOperand(0), Call.getArgOperand(1), Call.getArgOperand(2)});
-  if (auto* End = dyn_cast<UnreachableInst>(Call.getNextNode())) {
-    IRBuilder<>(End).CreateRetVoid();
-    End->eraseFromParent();
-  }
-  return Report;
+  return B.CreateCall(
+      Signature, Fail,
+      {Launch, Call.getArgOperand(0), Call.getArgOperand(1), Call.getArgOperand(2)});
 }
 
 /// One thread runs a whole work-group, so nothing can come between the steps of an atomic
@@ -116,26 +111,25 @@ Function& makeWorkItemFunction(Function& Kernel) {
 
 void lowerIds(Function& Item, const Layout& Items, PrivateMemory& Memory) {
   lowerPrimitives(Item, [&](Primitive Kind, CallInst& Call, IRBuilder<>& B) -> Value* {
-    const auto Position = [&] {
-      return Item.getArg(static_cast<unsigned>(Parameter::X) + axisOf(Call));
-    };
+    const auto Axis = [&] { return Items.swapped(axisOf(Call)); };
+    const auto Position = [&] { return Item.getArg(static_cast<unsigned>(Parameter::X) + Axis()); };
     switch (Kind) {
     case Primitive::GlobalId:
       if (Items.RunsGroups)
-        return B.CreateNUWAdd(B.CreateNUWMul(Position(), Items.localSize(B, axisOf(Call))),
-                              Items.localId(B, axisOf(Call)));
-      if (axisOf(Call) != 0) return Position();
+        return B.CreateNUWAdd(B.CreateNUWMul(Position(), Items.localSize(B, Axis())),
+                              Items.localId(B, Axis()));
+      if (Axis() != 0) return Position();
       return B.CreateNUWAdd(Position(), argument(B, Parameter::Lane));
     case Primitive::GlobalSize:
-      return Items.globalSize(B, axisOf(Call));
+      return Items.globalSize(B, Axis());
     case Primitive::LocalId:
-      return Items.localId(B, axisOf(Call));
+      return Items.localId(B, Axis());
     case Primitive::LocalSize:
-      return Items.localSize(B, axisOf(Call));
+      return Items.localSize(B, Axis());
     case Primitive::GroupId:
       return Position();
     case Primitive::GroupCount:
-      return B.CreateUDiv(Items.globalSize(B, axisOf(Call)), Items.localSize(B, axisOf(Call)));
+      return B.CreateUDiv(Items.globalSize(B, Axis()), Items.localSize(B, Axis()));
     case Primitive::SubGroupId:
       return B.CreateTrunc(argument(B, Parameter::VectorIndex), Call.getType());
     case Primitive::SubGroupLane:

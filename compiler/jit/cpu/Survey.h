@@ -1,0 +1,34 @@
+// What a kernel does, as far as that decides its layout.
+#pragma once
+
+#include <llvm/IR/Function.h>
+
+namespace pisycl::jit::cpu {
+
+// The kernel is simplified, has the form that ControlFlow asks for, and still calls its primitives.
+
+struct Needs {
+  explicit Needs(const llvm::Function& Kernel);
+
+  /// Whether it reads its id on each axis.
+  bool Ids[3] = {};
+  bool Groups = false;
+  bool SubGroups = false;
+  bool Collectives = false;
+  bool StoresBytes = false;
+  /// What a work-item writes, if the kernel has no loop, atomic or private array. Else 0.
+  uint64_t StreamedBytes = 0;
+};
+
+/// How the kernel would run with its lanes along one axis.
+struct Forecast {
+  Forecast(llvm::Function& Kernel, unsigned Axis);
+
+  /// Accesses that go lane by lane, weighted by the depth of their loop.
+  double Scattered = 0;
+  bool ScattersInLoop = false;
+  /// The most bits that a lane carries round one loop.
+  unsigned CarriedBits = 0;
+};
+
+} // namespace pisycl::jit::cpu
