@@ -11,22 +11,32 @@ namespace {
 /// Rows this long coalesce fully, and leave a block several rows that share the cache.
 constexpr std::uint32_t preferred_row_length = 64;
 
+/// Most block sizes are powers of two, and a division is a large share of a launch's cost.
+std::uint64_t divide(std::uint64_t value, std::uint32_t divisor) {
+  return (divisor & (divisor - 1)) == 0 ? value >> std::countr_zero(divisor) : value / divisor;
+}
+
 driver::extent choose_block(const pi_launch& launch, std::uint64_t item_count,
                             const driver::device_properties& device) {
   // Smaller blocks spread a small launch evenly over the multiprocessors.
   std::uint32_t threads = PI_GPU_MAX_FREE_BLOCK_SIZE;
-  while (threads > 2 * device.warp_size && item_count / threads / 4 < device.compute_units)
+  while (threads > 2 * device.warp_size &&
+         item_count < std::uint64_t{4} * threads * device.compute_units)
     threads /= 2;
 
-  const auto side = [&](int axis, std::uint32_t room) {
-    room = std::min(room, device.max_block_size[axis]);
-    return std::bit_ceil(
-        static_cast<std::uint32_t>(std::min<std::uint64_t>(launch.global_size[axis], room)));
+  // Gives a side of the block, and leaves in `threads` the room for the other sides.
+  const auto take = [&](int axis, std::uint32_t most) {
+    most = std::min({most, threads, device.max_block_size[axis]});
+    const std::uint32_t side = std::bit_ceil(
+        static_cast<std::uint32_t>(std::min<std::uint64_t>(launch.global_size[axis], most)));
+    threads >>= std::countr_zero(side);
+    return side;
   };
-  const std::uint32_t row = side(0, preferred_row_length);
-  const std::uint32_t y = side(1, threads / row);
-  const std::uint32_t z = side(2, threads / row / y);
-  return {side(0, threads / y / z), y, z};
+  const std::uint32_t row = take(0, preferred_row_length);
+  const std::uint32_t y = take(1, threads);
+  const std::uint32_t z = take(2, threads);
+  threads *= row;
+  return {take(0, threads), y, z};
 }
 
 driver::extent given_block(const pi_launch& launch, const driver::device_properties& device) {
@@ -55,7 +65,7 @@ launch_plan plan_launch(const pi_launch& launch, const driver::device_properties
                    true};
   for (int axis = 0; axis < 3; ++axis) {
     const std::uint64_t size = launch.global_size[axis];
-    const std::uint64_t groups = (size - 1) / plan.block[axis] + 1;
+    const std::uint64_t groups = divide(size - 1, plan.block[axis]) + 1;
     plan.argument.global_size[axis] = size;
     plan.argument.group_count[axis] = groups;
     if (size > PI_GPU_MAX_NARROW_SIZE || groups > device.max_grid_size[axis])

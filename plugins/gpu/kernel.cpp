@@ -4,8 +4,6 @@
 #include "gpu/event.hpp"
 #include "gpu/grid.hpp"
 
-#include <memory_resource>
-
 using namespace pi::gpu;
 
 struct pi_program_t : pi::ref_counted<pi_program_t> {
@@ -77,8 +75,13 @@ private:
 
 namespace {
 
+constexpr std::size_t max_arguments = 1024;
+
 /// The driver reads as many arguments and bytes as the kernel declares, whatever it was given.
 void check_arguments(const pi_kernel_t& kernel, std::span<const pi_bytes> arguments) {
+  if (arguments.size() > max_arguments)
+    throw pi::error(PI_ERROR_INVALID_KERNEL_ARGS,
+                    "a kernel takes at most " + std::to_string(max_arguments) + " arguments");
   if (!kernel.properties.parameter_sizes) return;
   std::span<const std::size_t> sizes = *kernel.properties.parameter_sizes;
   if (sizes.size() == arguments.size() + 1 && sizes.back() == sizeof(pi_gpu_launch))
@@ -129,14 +132,12 @@ void pi::entry::piEnqueueKernelLaunch(pi_queue queue, pi_kernel kernel, const pi
   launch_plan plan = plan_launch(*launch, queue->device.properties, kernel->properties);
   check_arguments(*kernel, given);
 
-  std::array<void*, 16> room;
-  std::pmr::monotonic_buffer_resource stack(room.data(), sizeof room);
-  std::pmr::vector<void*> arguments(given.size() + 1, &plan.argument, &stack);
+  std::array<void*, max_arguments + 1> arguments;
+  arguments[given.size()] = &plan.argument;
   for (std::size_t i = 0; i < given.size(); ++i) arguments[i] = const_cast<void*>(given[i].data);
 
-  const auto current = queue->device.make_current();
-  const driver::function form = plan.is_narrow ? kernel->narrow : kernel->wide();
   enqueue(queue, {num_waits, waits, event}, [&](driver::stream stream) {
+    const driver::function form = plan.is_narrow ? kernel->narrow : kernel->wide();
     plan.argument.failure = queue->lane.failure;
     plan.argument.number = queue->launch_count.fetch_add(1, std::memory_order_relaxed) + 1;
     for_each_grid(plan.argument, queue->device.properties.max_grid_size,
