@@ -39,11 +39,11 @@ public:
 #define PISYCL_GUIDES(...)                                                                         \
   template <class T, int D, class A>                                                               \
   accessor(__VA_ARGS__, const property_list& = {}) -> accessor<T, D>;                              \
-  template <class T, int D, class A, access_mode M>                                                \
-  accessor(__VA_ARGS__, mode_tag_t<M>, const property_list& = {}) -> accessor<T, D, M>;            \
-  template <class T, int D, class A, access_mode M, target Where>                                  \
-  accessor(__VA_ARGS__, mode_target_tag_t<M, Where>, const property_list& = {})                    \
-      ->accessor<T, D, M, Where>
+  template <class T, int D, class A, access_mode Mode>                                             \
+  accessor(__VA_ARGS__, mode_tag_t<Mode>, const property_list& = {}) -> accessor<T, D, Mode>;      \
+  template <class T, int D, class A, access_mode Mode, target Where>                               \
+  accessor(__VA_ARGS__, mode_target_tag_t<Mode, Where>, const property_list& = {})                 \
+      ->accessor<T, D, Mode, Where>
 PISYCL_GUIDES(buffer<T, D, A>&);
 PISYCL_GUIDES(buffer<T, D, A>&, detail::range_like<D>);
 PISYCL_GUIDES(buffer<T, D, A>&, detail::range_like<D>, detail::id_like<D>);
@@ -52,11 +52,11 @@ PISYCL_GUIDES(buffer<T, D, A>&, handler&, detail::range_like<D>);
 PISYCL_GUIDES(buffer<T, D, A>&, handler&, detail::range_like<D>, detail::id_like<D>);
 #undef PISYCL_GUIDES
 
-template <class T, int D, access_mode M, target Where, access::placeholder P>
-struct is_property_of<property::no_init, accessor<T, D, M, Where, P>> : std::true_type {};
+template <class T, int D, access_mode Mode, target Where, access::placeholder P>
+struct is_property_of<property::no_init, accessor<T, D, Mode, Where, P>> : std::true_type {};
 
 } // namespace sycl
 
-template <class T, int D, sycl::access_mode M, sycl::target Where, sycl::access::placeholder P>
-struct std::hash<sycl::accessor<T, D, M, Where, P>>
-    : sycl::detail::identity_hash<sycl::accessor<T, D, M, Where, P>> {};
+template <class T, int D, sycl::access_mode Mode, sycl::target Where, sycl::access::placeholder P>
+struct std::hash<sycl::accessor<T, D, Mode, Where, P>>
+    : sycl::detail::identity_hash<sycl::accessor<T, D, Mode, Where, P>> {};

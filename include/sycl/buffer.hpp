@@ -11,6 +11,8 @@ class buffer : public detail::handle<detail::buffer_impl> {
   using mutable_type = std::remove_const_t<T>;
   using extent = const range<Dimensions>&;
   using props = const property_list&;
+  // Only the guides below deduce it, since they tell an allocator from a property.
+  using allocator_arg = typename std::enable_if<true, AllocatorT>::type;
   using host_data = detail::host_data;
 
   template <class Container>
@@ -35,40 +37,40 @@ public:
   using const_reference = const value_type&;
   using allocator_type = AllocatorT;
 
-  buffer(extent size, AllocatorT allocator, props p = {})
+  buffer(extent size, allocator_arg allocator, props p = {})
       : buffer(host_data(), size, allocator, p) {}
   buffer(extent size, props p = {}) : buffer(size, AllocatorT(), p) {}
 
-  buffer(T* data, extent size, AllocatorT allocator, props p = {})
+  buffer(T* data, extent size, allocator_arg allocator, props p = {})
       : buffer(borrow(data), size, allocator, p) {}
   buffer(T* data, extent size, props p = {}) : buffer(data, size, AllocatorT(), p) {}
 
   template <class U = T, if_mutable<U> = 0>
-  buffer(const T* data, extent size, AllocatorT allocator, props p = {})
+  buffer(const T* data, extent size, allocator_arg allocator, props p = {})
       : buffer(borrow(data), size, allocator, p) {}
   template <class U = T, if_mutable<U> = 0>
   buffer(const T* data, extent size, props p = {}) : buffer(data, size, AllocatorT(), p) {}
 
   template <class Container, if_container<Container> = 0>
-  buffer(Container& container, AllocatorT allocator, props p = {})
+  buffer(Container& container, allocator_arg allocator, props p = {})
       : buffer(std::data(container), range<1>(std::size(container)), allocator, p) {}
   template <class Container, if_container<Container> = 0>
   buffer(Container& container, props p = {}) : buffer(container, AllocatorT(), p) {}
 
-  buffer(const std::shared_ptr<T>& data, extent size, AllocatorT allocator, props p = {})
+  buffer(const std::shared_ptr<T>& data, extent size, allocator_arg allocator, props p = {})
       : buffer(share(data), size, allocator, p) {}
   buffer(const std::shared_ptr<T>& data, extent size, props p = {})
       : buffer(data, size, AllocatorT(), p) {}
   // Templates, so that a std::unique_ptr<T[]>, which converts to both, has a best match.
   template <class = void>
-  buffer(const std::shared_ptr<T[]>& data, extent size, AllocatorT allocator, props p = {})
+  buffer(const std::shared_ptr<T[]>& data, extent size, allocator_arg allocator, props p = {})
       : buffer(share(data), size, allocator, p) {}
   template <class = void>
   buffer(const std::shared_ptr<T[]>& data, extent size, props p = {})
       : buffer(data, size, AllocatorT(), p) {}
 
   template <class Iterator, if_iterator<Iterator> = 0>
-  buffer(Iterator first, Iterator last, AllocatorT allocator, props p = {})
+  buffer(Iterator first, Iterator last, allocator_arg allocator, props p = {})
       : handle(detail::ref<detail::buffer_impl>()), allocator_(allocator) {
     if constexpr (std::is_base_of_v<std::forward_iterator_tag, category<Iterator>>) {
       adopt_copy(first, last, p);
@@ -219,6 +221,9 @@ buffer(const T*, const range<Dimensions>&, AllocatorT, const property_list& = {}
     -> buffer<T, Dimensions, AllocatorT>;
 template <class T, int Dimensions>
 buffer(const T*, const range<Dimensions>&, const property_list& = {}) -> buffer<T, Dimensions>;
+template <class T, int Dimensions, class AllocatorT, class = detail::if_allocator<AllocatorT>>
+buffer(const std::shared_ptr<T>&, const range<Dimensions>&, AllocatorT, const property_list& = {})
+    -> buffer<std::remove_extent_t<T>, Dimensions, AllocatorT>;
 template <class Container, class AllocatorT, class = detail::if_allocator<AllocatorT>>
 buffer(Container&, AllocatorT, const property_list& = {})
     -> buffer<typename Container::value_type, 1, AllocatorT>;

@@ -43,16 +43,16 @@ struct kept final : counted {
 /// Collects one command and its requirements. Nothing is submitted before the command group's
 /// function returns.
 class PISYCL_EXPORT handler {
-  template <class T, int D, access_mode M, target Where>
-  using access_to = const detail::buffer_access<T, D, M, Where>&;
+  template <class T, int D, access_mode Mode, target Where>
+  using access_to = const detail::buffer_access<T, D, Mode, Where>&;
   using unnamed = detail::unnamed_kernel;
 
 public:
   handler(const handler&) = delete;
   handler& operator=(const handler&) = delete;
 
-  template <class T, int D, access_mode M, target Where>
-  void require(access_to<T, D, M, Where> acc) {
+  template <class T, int D, access_mode Mode, target Where>
+  void require(access_to<T, D, Mode, Where> acc) {
     require_slot(slot_of(acc));
   }
   void depends_on(const event& dependency);
@@ -115,36 +115,36 @@ public:
   void prefetch(const void* memory, std::size_t bytes);
   void mem_advise(const void* memory, std::size_t bytes, int advice);
 
-  template <class T, int D, access_mode M, target Where, class U>
-  void copy(access_to<T, D, M, Where> source, U* destination) {
+  template <class T, int D, access_mode Mode, target Where, class U>
+  void copy(access_to<T, D, Mode, Where> source, U* destination) {
     static_assert(!std::is_const_v<U>, "the destination of a copy must be writable");
     copy_between({&readable(source)}, {nullptr, destination});
   }
-  template <class U, class T, int D, access_mode M, target Where>
-  void copy(const U* source, access_to<T, D, M, Where> destination) {
+  template <class U, class T, int D, access_mode Mode, target Where>
+  void copy(const U* source, access_to<T, D, Mode, Where> destination) {
     copy_between({nullptr, source}, {&writable(destination)});
   }
-  template <class T, int D, access_mode M, target Where, class U>
-  void copy(access_to<T, D, M, Where> source, std::shared_ptr<U> destination) {
+  template <class T, int D, access_mode Mode, target Where, class U>
+  void copy(access_to<T, D, Mode, Where> source, std::shared_ptr<U> destination) {
     copy(source, destination.get());
     keep_alive(new detail::kept<std::shared_ptr<U>>(std::move(destination)));
   }
-  template <class U, class T, int D, access_mode M, target Where>
-  void copy(std::shared_ptr<U> source, access_to<T, D, M, Where> destination) {
+  template <class U, class T, int D, access_mode Mode, target Where>
+  void copy(std::shared_ptr<U> source, access_to<T, D, Mode, Where> destination) {
     copy(source.get(), destination);
     keep_alive(new detail::kept<std::shared_ptr<U>>(std::move(source)));
   }
-  template <class T, int D, access_mode M, target Where, class T2, int D2, access_mode M2,
+  template <class T, int D, access_mode Mode, target Where, class T2, int D2, access_mode Mode2,
             target Where2>
-  void copy(access_to<T, D, M, Where> source, access_to<T2, D2, M2, Where2> destination) {
+  void copy(access_to<T, D, Mode, Where> source, access_to<T2, D2, Mode2, Where2> destination) {
     copy_between({&readable(source)}, {&writable(destination)});
   }
-  template <class T, int D, access_mode M, target Where>
-  void fill(access_to<T, D, M, Where> destination, const std::remove_const_t<T>& value) {
+  template <class T, int D, access_mode Mode, target Where>
+  void fill(access_to<T, D, Mode, Where> destination, const std::remove_const_t<T>& value) {
     fill_slot(writable(destination), &value);
   }
-  template <class T, int D, access_mode M, target Where>
-  void update_host(access_to<T, D, M, Where> acc) {
+  template <class T, int D, access_mode Mode, target Where>
+  void update_host(access_to<T, D, Mode, Where> acc) {
     update_slot(slot_of(acc));
   }
 
@@ -165,15 +165,15 @@ private:
     detail::launcher launcher(group_, has_groups);
     detail::invoke_parallel_for<Name>(launcher, space, rest...);
   }
-  template <class T, int D, access_mode M, target Where>
-  static const detail::buffer_slot& readable(access_to<T, D, M, Where> acc) {
-    static_assert(M == access_mode::read || M == access_mode::read_write,
+  template <class T, int D, access_mode Mode, target Where>
+  static const detail::buffer_slot& readable(access_to<T, D, Mode, Where> acc) {
+    static_assert(Mode == access_mode::read || Mode == access_mode::read_write,
                   "the source of a copy must be readable");
     return slot_of(acc);
   }
-  template <class T, int D, access_mode M, target Where>
-  static const detail::buffer_slot& writable(access_to<T, D, M, Where> acc) {
-    static_assert(M != access_mode::read, "the destination must be writable");
+  template <class T, int D, access_mode Mode, target Where>
+  static const detail::buffer_slot& writable(access_to<T, D, Mode, Where> acc) {
+    static_assert(Mode != access_mode::read, "the destination must be writable");
     return slot_of(acc);
   }
 

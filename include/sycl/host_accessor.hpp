@@ -20,18 +20,19 @@ public:
 #define PISYCL_GUIDES(...)                                                                         \
   template <class T, int D, class A>                                                               \
   host_accessor(__VA_ARGS__, const property_list& = {}) -> host_accessor<T, D>;                    \
-  template <class T, int D, class A, access_mode M>                                                \
-  host_accessor(__VA_ARGS__, mode_tag_t<M>, const property_list& = {})->host_accessor<T, D, M>
+  template <class T, int D, class A, access_mode Mode>                                             \
+  host_accessor(__VA_ARGS__, mode_tag_t<Mode>, const property_list& = {})                          \
+      ->host_accessor<T, D, Mode>
 PISYCL_GUIDES(buffer<T, D, A>&);
 PISYCL_GUIDES(buffer<T, D, A>&, detail::range_like<D>);
 PISYCL_GUIDES(buffer<T, D, A>&, detail::range_like<D>, detail::id_like<D>);
 #undef PISYCL_GUIDES
 
-template <class T, int D, access_mode M>
-struct is_property_of<property::no_init, host_accessor<T, D, M>> : std::true_type {};
+template <class T, int D, access_mode Mode>
+struct is_property_of<property::no_init, host_accessor<T, D, Mode>> : std::true_type {};
 
 } // namespace sycl
 
-template <class T, int D, sycl::access_mode M>
-struct std::hash<sycl::host_accessor<T, D, M>>
-    : sycl::detail::identity_hash<sycl::host_accessor<T, D, M>> {};
+template <class T, int D, sycl::access_mode Mode>
+struct std::hash<sycl::host_accessor<T, D, Mode>>
+    : sycl::detail::identity_hash<sycl::host_accessor<T, D, Mode>> {};

@@ -12,8 +12,11 @@ class PISYCL_EXPORT queue : public detail::handle<detail::queue_impl> {
   using props = const property_list&;
   using events = const std::vector<event>&;
   using unnamed = detail::unnamed_kernel;
-  template <class T, int D, access_mode M, target Where>
-  using access_to = const detail::buffer_access<T, D, M, Where>&;
+  template <class T, int D, access_mode Mode, target Where>
+  using access_to = const detail::buffer_access<T, D, Mode, Where>&;
+  // It is checked first, so that a generic lambda for errors is not tried as a selector.
+  template <class T>
+  using if_context = std::enable_if_t<std::is_convertible_v<const T&, context>, int>;
 
 public:
   explicit queue(props p = {});
@@ -28,11 +31,13 @@ public:
   template <class Selector, detail::if_selector<Selector> = 0>
   explicit queue(const Selector& selector, const async_handler& on_error, props p = {})
       : queue(device(selector), on_error, p) {}
-  template <class Selector, detail::if_selector<Selector> = 0>
-  explicit queue(const context& ctx, const Selector& selector, props p = {})
+  template <class Context, class Selector, if_context<Context> = 0,
+            detail::if_selector<Selector> = 0>
+  explicit queue(const Context& ctx, const Selector& selector, props p = {})
       : queue(ctx, device(selector), p) {}
-  template <class Selector, detail::if_selector<Selector> = 0>
-  explicit queue(const context& ctx, const Selector& selector, const async_handler& on_error,
+  template <class Context, class Selector, if_context<Context> = 0,
+            detail::if_selector<Selector> = 0>
+  explicit queue(const Context& ctx, const Selector& selector, const async_handler& on_error,
                  props p = {})
       : queue(ctx, device(selector), on_error, p) {}
 
@@ -124,33 +129,33 @@ public:
   }
 
   // A handler requires the accessors of its copies and fills by itself.
-  template <class T, int D, access_mode M, target Where, class U>
-  event copy(access_to<T, D, M, Where> source, U* destination) {
+  template <class T, int D, access_mode Mode, target Where, class U>
+  event copy(access_to<T, D, Mode, Where> source, U* destination) {
     return submit([&](handler& cgh) { cgh.copy(source, destination); });
   }
-  template <class U, class T, int D, access_mode M, target Where>
-  event copy(const U* source, access_to<T, D, M, Where> destination) {
+  template <class U, class T, int D, access_mode Mode, target Where>
+  event copy(const U* source, access_to<T, D, Mode, Where> destination) {
     return submit([&](handler& cgh) { cgh.copy(source, destination); });
   }
-  template <class T, int D, access_mode M, target Where, class U>
-  event copy(access_to<T, D, M, Where> source, std::shared_ptr<U> destination) {
+  template <class T, int D, access_mode Mode, target Where, class U>
+  event copy(access_to<T, D, Mode, Where> source, std::shared_ptr<U> destination) {
     return submit([&](handler& cgh) { cgh.copy(source, destination); });
   }
-  template <class U, class T, int D, access_mode M, target Where>
-  event copy(std::shared_ptr<U> source, access_to<T, D, M, Where> destination) {
+  template <class U, class T, int D, access_mode Mode, target Where>
+  event copy(std::shared_ptr<U> source, access_to<T, D, Mode, Where> destination) {
     return submit([&](handler& cgh) { cgh.copy(source, destination); });
   }
-  template <class T, int D, access_mode M, target Where, class T2, int D2, access_mode M2,
+  template <class T, int D, access_mode Mode, target Where, class T2, int D2, access_mode Mode2,
             target Where2>
-  event copy(access_to<T, D, M, Where> source, access_to<T2, D2, M2, Where2> destination) {
+  event copy(access_to<T, D, Mode, Where> source, access_to<T2, D2, Mode2, Where2> destination) {
     return submit([&](handler& cgh) { cgh.copy(source, destination); });
   }
-  template <class T, int D, access_mode M, target Where>
-  event fill(access_to<T, D, M, Where> destination, const std::remove_const_t<T>& value) {
+  template <class T, int D, access_mode Mode, target Where>
+  event fill(access_to<T, D, Mode, Where> destination, const std::remove_const_t<T>& value) {
     return submit([&](handler& cgh) { cgh.fill(destination, value); });
   }
-  template <class T, int D, access_mode M, target Where>
-  event update_host(access_to<T, D, M, Where> acc) {
+  template <class T, int D, access_mode Mode, target Where>
+  event update_host(access_to<T, D, Mode, Where> acc) {
     return submit([&](handler& cgh) { cgh.update_host(acc); });
   }
 

@@ -22,6 +22,27 @@ void enlist(const buffer_impl* buffer) {
   registry().buffers.insert(buffer);
 }
 
+void wait_for_commands(buffer_storage& storage) {
+  std::unique_lock lock(storage.mutex);
+  const auto pending = storage.tracker().outstanding();
+  lock.unlock();
+  for (const tracked_event& event : pending)
+    if (event.get() != event_impl::running_here) event->wait();
+}
+
+/// Called while `error` is being handled, in a destructor.
+void report_lost_content(buffer_storage& storage, const std::exception& error) {
+  std::unique_lock lock(storage.mutex);
+  const ref<lane_set> lanes = storage.last_device_queue();
+  lock.unlock();
+  if (lanes && lanes->errors().has_handler())
+    return lanes->errors().report(std::current_exception());
+  warn(concat("a buffer could not be written back: ", error.what()));
+  // As the default handler does, since the program would go on with wrong results. One that is
+  // unwinding learns of a failure anyway.
+  if (std::uncaught_exceptions() == 0) std::terminate();
+}
+
 } // namespace
 
 std::byte* acquire_on_host(buffer_storage& storage, buffer_use use, std::optional<host_hold>& hold,
@@ -57,12 +78,11 @@ buffer_impl::~buffer_impl() {
     registry().buffers.erase(this);
   }
   try {
-    finish();
+    write_back();
   } catch (const std::exception& error) {
-    // As for any asynchronous error that has no handler: going on would give wrong results.
-    warn(concat("a buffer could not be written back: ", error.what()));
-    std::terminate();
+    report_lost_content(*storage, error);
   }
+  if (has_visible_origin()) wait_for_commands(*storage);
   if (!parent && storage->initial_data().memory != nullptr && !storage->initial_data().owner)
     storage->is_expired = true;
 }
@@ -88,26 +108,19 @@ std::optional<memory_id> buffer_impl::final_memory() const {
   return std::nullopt;
 }
 
-void buffer_impl::finish() {
+void buffer_impl::write_back() {
   std::unique_lock lock(storage->mutex);
   const std::optional<memory_id> memory = final_memory();
-  const auto pending =
-      has_visible_origin() ? storage->tracker().outstanding() : node_list<tracked_event>();
   lock.unlock();
-
-  if (memory) {
-    std::unique_lock<std::mutex> users_lock;
-    std::optional<host_hold> hold;
-    const std::byte* const content =
-        acquire_on_host(*storage, use_of({0, bytes.size()}), hold, memory);
-    if (properties.has_property<property::buffer::use_mutex>()) {
-      users_lock =
-          std::unique_lock(*properties.get_property<property::buffer::use_mutex>().get_mutex_ptr());
-    }
-    if (writes_back_elsewhere()) final_data_->write(content + bytes.begin);
-  }
-  // Whatever was asked for, no command may touch the user's memory from now on.
-  for (const tracked_event& event : pending) event->wait();
+  if (!memory) return;
+  std::optional<host_hold> hold;
+  const std::byte* const content =
+      acquire_on_host(*storage, use_of({0, bytes.size()}), hold, memory);
+  using use_mutex = property::buffer::use_mutex;
+  std::unique_lock<std::mutex> users_lock;
+  if (properties.has_property<use_mutex>())
+    users_lock = std::unique_lock(*properties.get_property<use_mutex>().get_mutex_ptr());
+  if (writes_back_elsewhere()) final_data_->write(content + bytes.begin);
 }
 
 void buffer_impl::set_final_data(ref<final_data> destination) {
@@ -136,7 +149,7 @@ void buffer_impl::fetch_all_written_back() noexcept {
   for (const buffer_impl* buffer : registry().buffers) {
     buffer_storage& storage = *buffer->storage;
     const std::lock_guard storage_lock(storage.mutex);
-    if (!buffer->final_memory() || !storage.has_device_memory()) continue;
+    if (!buffer->final_memory() || !storage.last_device_queue()) continue;
     // Into the runtime's own memory: a buffer that is never destroyed may have outlived the user's.
     buffer_use use = buffer->use_of({0, buffer->bytes.size()});
     use.memory = buffer_storage::own_host;

@@ -33,7 +33,7 @@ private:
   bool writes_back_elsewhere() const { return write_back_ && final_data_; }
   /// Where the content is wanted at the end, if anywhere. Needs the storage's lock.
   std::optional<memory_id> final_memory() const;
-  void finish();
+  void write_back();
   void note_policy();
 
   bool write_back_ = true;

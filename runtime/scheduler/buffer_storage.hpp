@@ -42,7 +42,10 @@ public:
   memory_id host_memory() const;
   /// Where the commands of `lanes` use it.
   memory_id device_memory(lane_set& lanes);
-  bool has_device_memory() const { return !is_on_host(memory_id{memories_.size() - 1}); }
+  /// Null unless a device has memory of its own for the buffer.
+  ref<lane_set> last_device_queue() const {
+    return is_on_host(memory_id{memories_.size() - 1}) ? nullptr : memories_.back().lanes;
+  }
   /// Valid once the memory is allocated.
   std::byte* address(memory_id memory) const { return at(memory).address; }
 

@@ -43,7 +43,7 @@ void error_sink::report(std::exception_ptr error) {
 
 void error_sink::report_failure(std::exception_ptr error) {
   std::unique_lock lock(mutex_);
-  if (of_queue_ || of_context_ || is_closed_) {
+  if (has_handler() || is_closed_) {
     lock.unlock();
     return report(std::move(error));
   }
@@ -74,6 +74,8 @@ void error_sink::deliver() {
 
 void error_sink::close() {
   std::unique_lock lock(mutex_);
+  // A wait has likely just thrown the first of them, and the program is on its way to a catch.
+  if (std::uncaught_exceptions() > 0) failures_.clear();
   while (!errors_.empty() || !failures_.empty()) {
     lock.unlock();
     deliver_quietly(*this);

@@ -15,6 +15,7 @@ public:
   error_sink(async_handler of_queue, async_handler of_context)
       : of_queue_(std::move(of_queue)), of_context_(std::move(of_context)) {}
 
+  bool has_handler() const { return of_queue_ || of_context_; }
   /// For what a host task threw.
   void report(std::exception_ptr error);
   /// For a command that the device did not carry out.

@@ -56,6 +56,7 @@ void replace_memory_entries(pi_function_table& table) {
   };
   table.piextUSMEnqueueMemcpy = [](pi_queue queue, void* to, const void* from, size_t size,
                                    auto... ordering) {
+    if (discrete_state.refuses_copies) return fail(PI_ERROR_OUT_OF_RESOURCES, "no copies now");
     discrete_state.copied_bytes += size;
     return cpu.piextUSMEnqueueMemcpy(queue, to, from, size, ordering...);
   };

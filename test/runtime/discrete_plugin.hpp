@@ -15,4 +15,5 @@ struct discrete_counters {
   std::atomic<std::size_t> waits = 0;
   /// Makes the next piQueueFinish report a failed command.
   std::atomic<bool> fails = false;
+  std::atomic<bool> refuses_copies = false;
 };

@@ -121,5 +121,19 @@ TEST_F(Traffic, ADeviceFailureGoesToTheHandlerOrElseOutOfTheWait) {
   EXPECT_EQ(errors, 1U);
 }
 
+TEST_F(Traffic, AFailureAtABuffersEndGoesToTheHandler) {
+  std::size_t errors = 0;
+  sycl::queue handled([&](const sycl::exception_list& list) { errors += list.size(); });
+  ints data(4);
+  {
+    sycl::buffer buffer(data);
+    increment(handled, buffer);
+    plugin.refuses_copies = true;
+  }
+  plugin.refuses_copies = false;
+  handled.wait_and_throw();
+  EXPECT_EQ(errors, 1U);
+}
+
 } // namespace
 } // namespace runtime_test

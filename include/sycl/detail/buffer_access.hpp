@@ -104,12 +104,12 @@ public:
 #undef PISYCL_FORM
 
   /// Any accessor that can read converts to a read-only one.
-  template <class T, access_mode M,
+  template <class T, access_mode OtherMode,
             std::enable_if_t<std::is_same_v<const T, const DataT> &&
-                                 (M == Mode ||
-                                  (M == access_mode::read_write && Mode == access_mode::read)),
+                                 (OtherMode == Mode || (OtherMode == access_mode::read_write &&
+                                                        Mode == access_mode::read)),
                              int> = 0>
-  buffer_access(const buffer_access<T, Dimensions, M, Target>& other)
+  buffer_access(const buffer_access<T, Dimensions, OtherMode, Target>& other)
       : slot_(other.slot_), extent_(other.extent_), size_(other.size_), offset_(other.offset_),
         is_placeholder_(other.is_placeholder_) {}
 
