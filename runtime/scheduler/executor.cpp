@@ -56,6 +56,7 @@ void run_host_work(held_command& command) {
   }
   event_impl::running_here = nullptr;
   event.end_time = timestamp(event);
+  host_pool::note_finishing();
   event.set_stage(stage::done);
 }
 

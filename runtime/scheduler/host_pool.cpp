@@ -5,11 +5,13 @@
 #include <condition_variable>
 #include <deque>
 #include <mutex>
+#include <utility>
 
 namespace sycl::detail::host_pool {
 namespace {
 
 thread_local bool is_pool_thread = false;
+thread_local bool is_finishing = false;
 
 struct pool {
   std::mutex mutex;
@@ -19,14 +21,15 @@ struct pool {
   std::atomic<bool> is_empty = true; ///< Of `jobs`, for reading without the lock.
   std::size_t threads = 0;
   std::size_t busy = 0;
-  std::size_t blocked = 0; ///< Among the busy.
+  std::size_t blocked = 0;                ///< Among the busy.
+  std::atomic<std::size_t> finishing = 0; ///< Among the busy.
   std::size_t sleeping = 0;
   /// Host tasks often sleep or wait for I/O, so there may be more threads than cores.
   const std::size_t limit = std::max(16U, std::thread::hardware_concurrency());
 
   /// Finds a thread for each job, as far as the limit allows. The caller has the lock.
   void staff() {
-    const std::size_t idle = threads - busy;
+    const std::size_t idle = threads - busy + finishing;
     if (jobs.size() <= idle - sleeping) return;
     if (sleeping > 0) has_job.notify_one();
     if (jobs.size() <= idle || threads - blocked >= limit) return;
@@ -53,7 +56,8 @@ struct pool {
       lock.unlock();
       job();
       job = nullptr;
-      lock.lock();
+      lock = lock_briefly_held(mutex);
+      if (std::exchange(is_finishing, false)) --finishing;
       --busy;
       has_finished.notify_all();
     }
@@ -80,6 +84,10 @@ void run(std::function<void()> job) {
   state.is_empty.store(false, std::memory_order_relaxed);
 }
 
+void note_finishing() {
+  if (is_pool_thread && !std::exchange(is_finishing, true)) ++the_pool().finishing;
+}
+
 void drain() {
   pool& state = the_pool();
   std::unique_lock lock(state.mutex);
@@ -90,6 +98,7 @@ void drain() {
 blocked_scope::blocked_scope() {
   if (!is_pool_thread) return;
   const std::lock_guard lock(the_pool().mutex);
+  if (std::exchange(is_finishing, false)) --the_pool().finishing;
   ++the_pool().blocked;
   the_pool().staff();
 }

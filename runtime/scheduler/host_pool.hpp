@@ -12,6 +12,9 @@ namespace host_pool {
 
 /// Runs `job`, which does not throw, on another thread. Throws if there is none and none can start.
 void run(std::function<void()> job);
+/// The caller's job is about to end, so the next one may wait for this thread rather than wake
+/// another.
+void note_finishing();
 /// Waits until there is no job but the caller's own.
 void drain();
 
