@@ -5,16 +5,19 @@
 
 namespace sycl {
 
-template <class T, class...>
-constexpr detail::if_number<T> min(T x, T y) noexcept {
+// The empty pack of arguments makes these three yield to a program's own, or the standard
+// library's.
+template <class T, class = T, class... None, std::enable_if_t<sizeof...(None) == 0, int> = 0>
+constexpr detail::if_number<T> min(T x, T y, None...) noexcept {
   return y < x ? y : x;
 }
-template <class T, class...>
-constexpr detail::if_number<T> max(T x, T y) noexcept {
+template <class T, class = T, class... None, std::enable_if_t<sizeof...(None) == 0, int> = 0>
+constexpr detail::if_number<T> max(T x, T y, None...) noexcept {
   return x < y ? y : x;
 }
-template <class T, class...>
-constexpr detail::if_number<T> clamp(T x, T low, T high) noexcept {
+template <class T, class = T, class = T, class... None,
+          std::enable_if_t<sizeof...(None) == 0, int> = 0>
+constexpr detail::if_number<T> clamp(T x, T low, T high, None...) noexcept {
   if constexpr (std::is_integral_v<T>) {
     return sycl::min(sycl::max(x, low), high);
   } else {

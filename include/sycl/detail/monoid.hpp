@@ -16,7 +16,7 @@ public:
   const T& get() const noexcept { return *reinterpret_cast<const T*>(bytes_); }
 
 private:
-  alignas(T) unsigned char bytes_[sizeof(T)] = {};
+  alignas(T) unsigned char bytes_[sizeof(T)];
 };
 
 /// A `partial` is the combination of any number of values, none included.
