@@ -11,6 +11,10 @@ enum class target {
   constant_buffer,
   local,
   host_buffer,
+  // Names from SYCL 1.2.1, for which there is no accessor.
+  image,
+  host_image,
+  image_array,
   global_buffer = device
 };
 

@@ -3,6 +3,7 @@
 
 #include <sycl/detail/launch_shape.hpp>
 #include <sycl/item.hpp>
+#include <sycl/kernel_handler.hpp>
 #include <sycl/nd_item.hpp>
 
 namespace sycl::detail {
@@ -52,12 +53,15 @@ group<Dimensions> this_group() noexcept {
                     query<range<Dimensions>, __pisycl_group_count>());
 }
 
+template <class Kernel, class... Arguments>
+using accepts = std::disjunction<std::is_invocable<const Kernel&, Arguments...>,
+                                 std::is_invocable<const Kernel&, Arguments..., kernel_handler>>;
+
 /// The item that `Kernel` takes: the one with an offset, unless it insists on the other.
 template <class Kernel, int Dimensions, class... Reducers>
-using item_for = item<
-    Dimensions,
-    std::disjunction_v<
-        std::is_invocable<const Kernel&, item<Dimensions, true>, Reducers&...>,
-        std::negation<std::is_invocable<const Kernel&, item<Dimensions, false>, Reducers&...>>>>;
+using item_for =
+    item<Dimensions,
+         std::disjunction_v<accepts<Kernel, item<Dimensions, true>, Reducers&...>,
+                            std::negation<accepts<Kernel, item<Dimensions, false>, Reducers&...>>>>;
 
 } // namespace sycl::detail

@@ -13,7 +13,7 @@ template <class Kernel>
 struct single_task_body {
   Kernel kernel;
 
-  void operator()() const { kernel(); }
+  void operator()() const { detail::call_kernel(kernel); }
 };
 
 template <class Kernel, int Dimensions>
@@ -21,9 +21,9 @@ struct range_body {
   Kernel kernel;
 
   void operator()() const {
-    kernel(builder::make<item_for<Kernel, Dimensions>>(
-        query<id<Dimensions>, __pisycl_global_id>(),
-        query<range<Dimensions>, __pisycl_global_size>()));
+    detail::call_kernel(kernel, builder::make<item_for<Kernel, Dimensions>>(
+                                    query<id<Dimensions>, __pisycl_global_id>(),
+                                    query<range<Dimensions>, __pisycl_global_size>()));
   }
 };
 
@@ -33,9 +33,9 @@ struct offset_range_body {
   id<Dimensions> offset;
 
   void operator()() const {
-    kernel(builder::make<item<Dimensions>>(query<id<Dimensions>, __pisycl_global_id>() + offset,
-                                           query<range<Dimensions>, __pisycl_global_size>(),
-                                           offset));
+    detail::call_kernel(kernel, builder::make<item<Dimensions>>(
+                                    query<id<Dimensions>, __pisycl_global_id>() + offset,
+                                    query<range<Dimensions>, __pisycl_global_size>(), offset));
   }
 };
 
@@ -45,9 +45,10 @@ struct nd_range_body {
   id<Dimensions> offset;
 
   void operator()() const {
-    kernel(builder::make<nd_item<Dimensions>>(
-        this_group<Dimensions>(), query<id<Dimensions>, __pisycl_global_id>(),
-        query<range<Dimensions>, __pisycl_global_size>(), offset));
+    detail::call_kernel(kernel,
+                        builder::make<nd_item<Dimensions>>(
+                            this_group<Dimensions>(), query<id<Dimensions>, __pisycl_global_id>(),
+                            query<range<Dimensions>, __pisycl_global_size>(), offset));
   }
 };
 
@@ -57,9 +58,10 @@ struct work_groups_body {
   range<Dimensions> group_size;
 
   void operator()() const {
-    kernel(builder::make<group<Dimensions>>(query<id<Dimensions>, __pisycl_group_id>(),
-                                            query<range<Dimensions>, __pisycl_group_count>(),
-                                            id<Dimensions>(), group_size));
+    detail::call_kernel(
+        kernel, builder::make<group<Dimensions>>(query<id<Dimensions>, __pisycl_group_id>(),
+                                                 query<range<Dimensions>, __pisycl_group_count>(),
+                                                 id<Dimensions>(), group_size));
   }
 };
 

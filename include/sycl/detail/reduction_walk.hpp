@@ -86,7 +86,9 @@ public:
   template <class Kernel, class... Reducers>
   void operator()(const Kernel& kernel, Reducers&&... reducers) const {
     const auto visit = [&](const id<Dimensions>& index) {
-      kernel(builder::make<item_for<Kernel, Dimensions, Reducers...>>(index, extent_), reducers...);
+      detail::call_kernel(kernel,
+                          builder::make<item_for<Kernel, Dimensions, Reducers...>>(index, extent_),
+                          reducers...);
     };
     if (__pisycl_is_cpu()) {
       walk_block(visit);
@@ -187,10 +189,11 @@ public:
     one[Dimensions - 1] = 1;
     for (std::size_t left = smaller(block_, count_ - begin); left > 0; --left) {
       const group<Dimensions> g = make_group(group_id, groups_);
-      kernel(builder::make<nd_item<Dimensions>>(g,
-                                                group_id * g.get_local_range() + g.get_local_id(),
-                                                space_.get_global_range(), space_.get_offset()),
-             reducers...);
+      detail::call_kernel(
+          kernel,
+          builder::make<nd_item<Dimensions>>(g, group_id * g.get_local_range() + g.get_local_id(),
+                                             space_.get_global_range(), space_.get_offset()),
+          reducers...);
       // The next group reuses the local memory.
       __pisycl_work_group_barrier();
       detail::advance(group_id, one, groups_);

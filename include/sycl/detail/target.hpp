@@ -26,6 +26,7 @@ inline std::uint32_t __pisycl_shuffle(std::uint32_t value, std::uint32_t) noexce
 inline std::uint64_t __pisycl_ballot(bool predicate) noexcept { return predicate ? 1 : 0; }
 inline bool __pisycl_is_cpu() noexcept { return true; }
 inline bool __pisycl_has_collectives() noexcept { return false; }
+inline void __pisycl_specialize(const char*, void*, std::size_t) noexcept {}
 
 // The math built-ins also serve host code, so these give true values.
 inline float __pisycl_rsqrt(float x) noexcept { return 1.0F / __builtin_sqrtf(x); }
