@@ -97,6 +97,10 @@ private:
           return fill("e.words[e.id() $ $ % 50u]",
                       {pick({"+", "* 2 +", "* 4 +", "* 7 +"}), uniform()});
         },
+        [&] {
+          return fill("e.words[int(e.id()) * $ - int($ % 99u)]",
+                      {pick({"1", "-1", "2"}), uniform()});
+        },
         [&] { return fill("table[$ % 6u]", {below(2) == 0 ? uniform() : value(depth - 1)}); },
         [&] { return fill("u32(float($ & 1023u) * 0.5f)", {value(depth - 1)}); },
     });

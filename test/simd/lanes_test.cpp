@@ -87,6 +87,19 @@ TEST_F(Lanes, AnInactiveLaneTouchesNoMemory) {
   munmap(pages, 3 * page);
 }
 
+TEST_F(Lanes, AnIdThatIsCutToAnIntWrapsInTheRightPlace) {
+  constexpr std::size_t edge = std::size_t{1} << 31;
+  constexpr int reach = 40;
+  shared_array<long> out(queue, 2 * reach);
+  // The first row puts the second, and so its vectors, out of step with the edge.
+  queue.parallel_for(sycl::range(2, edge + reach + 5), [out = out.data()](sycl::id<2> id) {
+    if (id[0] == 1 && id[1] - (edge - reach) < 2 * reach)
+      out[id[1] - (edge - reach)] = static_cast<int>(id[1]);
+  });
+  queue.wait();
+  for (int i = 0; i < 2 * reach; ++i) ASSERT_EQ(out[i], static_cast<int>(edge - reach + i));
+}
+
 TEST_F(Lanes, MathDoesNotDependOnTheWorkItemsPlace) {
   constexpr std::size_t n = 101;
   shared_array<float> values(queue, n);

@@ -4,7 +4,7 @@ find_package(ZLIB REQUIRED)
 find_library(ZSTD zstd REQUIRED)
 
 target_sources(pisycl_jit_objects PRIVATE
-  Accesses.cpp Atomics.cpp Barriers.cpp Collectives.cpp Cost.cpp CpuTarget.cpp Crossings.cpp Host.cpp InlineMath.cpp Instructions.cpp
+  Accesses.cpp Atomics.cpp Barriers.cpp Collectives.cpp Cost.cpp CpuTarget.cpp Crossings.cpp Host.cpp InlineMath.cpp Indices.cpp Instructions.cpp
   Lanes.cpp Layout.cpp Link.cpp Masks.cpp Math.cpp PrivateArrays.cpp Regions.cpp Shapes.cpp
   Strides.cpp Survey.cpp Vectorize.cpp WorkItem.cpp)
 target_link_libraries(pisycl_jit_objects PUBLIC ${LLD_ELF} ${LLD_COMMON} ${ZLIB_LIBRARIES} ${ZSTD})

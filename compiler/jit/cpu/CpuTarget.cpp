@@ -83,9 +83,11 @@ public:
 
   std::string run() {
     Function& Item = makeWorkItemFunction(*Source.Entry);
+    markNarrowIds(Item);
     simplify(Item, *Target.Machine);
     canonicalize(Item);
     const Layout Items(Item, Work.Request, Target.Vectors);
+    widenIndices(Item, Items);
     lowerIds(Item, Items, Memory);
     spreadPrivateArrays(Item, Items, Memory);
     inlineFloatMath(Item);

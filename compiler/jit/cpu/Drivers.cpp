@@ -24,7 +24,9 @@ extern const uint64_t ColumnAxis, RowAxis;
   uint64_t Y = Begin / Columns % Rows;
   uint64_t Z = Begin / Columns / Rows;
   while (Begin < End) {
-    const uint64_t Stop = End - Begin < Columns - X ? X + (End - Begin) : Columns;
+    // No vector crosses a multiple of 2^31, so ids that are cut to an int stay in order.
+    const uint64_t Limit = __builtin_elementwise_min(Columns, (X | INT32_MAX) + 1);
+    const uint64_t Stop = X + __builtin_elementwise_min(End - Begin, Limit - X);
     Begin += Stop - X;
     for (; Stop - X >= VectorWidth; X += VectorWidth)
       runVector(Closure, Launch, Local, Private, X, Y, Z, 0, VectorWidth, 0);
@@ -32,6 +34,8 @@ extern const uint64_t ColumnAxis, RowAxis;
       runRemainder(Closure, Launch, Local, Private, X, Y, Z, 0, Stop - X, 0);
     else if (VectorWidth > 1 && ScalarLimit > 0)
       for (; X < Stop; ++X) runItem(Closure, Launch, Local, Private, X, Y, Z, 0, 1, 0);
+    X = Stop;
+    if (X < Columns) continue;
     X = 0;
     if (++Y == Rows) Y = 0, ++Z;
   }

@@ -222,7 +222,13 @@ Value* Lanes::forEachLane(Type* Result, function_ref<Value*(Value*)> Body) {
   B.CreateStore(Pending, Left);
 
   BasicBlock* After = newBlock();
-  B.CreateCondBr(B.CreateIsNotNull(Pending), Loop, After);
+  // These loops are many and mostly cold, so unrolling them would only cost time to compile.
+  LLVMContext& Context = B.getContext();
+  MDNode* Hint = MDNode::get(Context, MDString::get(Context, "llvm.loop.unroll.disable"));
+  MDNode* Identity = MDNode::getDistinct(Context, {nullptr, Hint});
+  Identity->replaceOperandWith(0, Identity);
+  B.CreateCondBr(B.CreateIsNotNull(Pending), Loop, After)
+      ->setMetadata(LLVMContext::MD_loop, Identity);
   B.SetInsertPoint(After);
   return Results ? read(Results) : nullptr;
 }

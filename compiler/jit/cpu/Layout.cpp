@@ -36,6 +36,8 @@ unsigned chooseLaneAxis(Function& Kernel, const Needs& Uses, const uint32_t (&Lo
 
 unsigned chooseWidth(const Forecast& Expected, const Needs& Uses, Simd Vectors) {
   const unsigned Lanes = Vectors.floatLanes();
+  // A long kernel has work enough in flight, and its time to compile grows with its width.
+  if (Uses.Instructions > 1000) return Lanes;
   // Each lane follows a stream of its own, and many streams evict each other from the cache.
   if (Expected.ScattersInLoop) return Lanes;
   if (Expected.CarriedBits == 0) return (Uses.StoresBytes ? 4 : 2) * Lanes;

@@ -52,6 +52,8 @@ struct Layout {
   llvm::Value* firstIdleLane(llvm::IRBuilder<>& B) const;
   /// Whether every vector of every work-group is known to be full.
   bool fillsVectors() const;
+  /// Whether the global ids of a vector count up along axis 0 and never cross a multiple of 2^31.
+  bool keepsNarrowIdsInOrder() const { return !RunsGroups || (ByRows && fillsVectors()); }
 
   /// Whether `Store` is of an output that the kernel only streams through.
   bool mayStream(const llvm::StoreInst& Store) const;

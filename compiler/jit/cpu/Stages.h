@@ -22,6 +22,13 @@ llvm::Function& makeWorkItemFunction(llvm::Function& Kernel);
 /// Replaces the calls that the vector math library would answer too inaccurately.
 void inlineFloatMath(llvm::Function& Item);
 
+/// Hides each truncation of a global id to 32 bits behind a call, which LLVM leaves alone.
+void markNarrowIds(llvm::Function& Item);
+/// The id that `V` truncates, if it is such a call.
+llvm::Value* idBehind(const llvm::Value& V);
+/// Computes affine indices in 64 bits where that is the same, and removes those calls.
+void widenIndices(llvm::Function& Item, const Layout& Items);
+
 /// Computes ids, sizes and local memory from those arguments.
 void lowerIds(llvm::Function& Item, const Layout& Items, PrivateMemory& Memory);
 

@@ -1,8 +1,7 @@
 #include "Survey.h"
 
-#include "Layout.h"
 #include "Primitives.h"
-#include "Shapes.h"
+#include "Stages.h"
 
 #include <llvm/Analysis/CFG.h>
 #include <llvm/IR/InstIterator.h>
@@ -22,7 +21,7 @@ std::optional<unsigned> axisOfId(const Instruction& I) {
 
 } // namespace
 
-Needs::Needs(const Function& Kernel) {
+Needs::Needs(const Function& Kernel) : Instructions(Kernel.getInstructionCount()) {
   using enum Primitive;
   SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> BackEdges;
   FindFunctionBackedges(Kernel, BackEdges);
@@ -49,16 +48,21 @@ Needs::Needs(const Function& Kernel) {
   if (Groups || !Streams) StreamedBytes = 0;
 }
 
-Forecast::Forecast(Function& Kernel, unsigned Axis) {
+std::unique_ptr<Shapes> shapesAlong(Function& Kernel, unsigned Axis) {
   constexpr unsigned TypicalWidth = 16;
-  constexpr double TypicalTrips = 8;
-  const Shapes Of(Kernel, *argument(Kernel, Parameter::Lane), {},
-                  [&](const Instruction& I, ShapeOf Known) {
-                    if (axisOfId(I) == Axis || primitiveOf(I) == Primitive::SubGroupLane)
-                      return Shape{Shape::Exact, 1};
-                    return derive(I, Known, TypicalWidth).Result;
-                  });
+  const auto Transfer = [&](const Instruction& I, ShapeOf Known) {
+    if (axisOfId(I) == Axis || primitiveOf(I) == Primitive::SubGroupLane)
+      return Shape{Shape::Exact, 1};
+    if (const Value* Id = idBehind(I)) return Known(Id);
+    return derive(I, Known, TypicalWidth).Result;
+  };
+  return std::make_unique<Shapes>(Kernel, *argument(Kernel, Parameter::Lane), Shape{}, Transfer);
+}
 
+Forecast::Forecast(Function& Kernel, unsigned Axis) {
+  constexpr double TypicalTrips = 8;
+  const auto Analysis = shapesAlong(Kernel, Axis);
+  const Shapes& Of = *Analysis;
   for (const Instruction& I : instructions(Kernel)) {
     if (!isa<LoadInst, StoreInst>(I)) continue;
     const Shape Address = Of(getLoadStorePointerOperand(&I));

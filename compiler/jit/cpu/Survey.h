@@ -1,7 +1,7 @@
 // What a kernel does, as far as that decides its layout.
 #pragma once
 
-#include <llvm/IR/Function.h>
+#include "Shapes.h"
 
 namespace pisycl::jit::cpu {
 
@@ -16,9 +16,13 @@ struct Needs {
   bool SubGroups = false;
   bool Collectives = false;
   bool StoresBytes = false;
+  unsigned Instructions;
   /// What a work-item writes, if the kernel has no loop, atomic or private array. Else 0.
   uint64_t StreamedBytes = 0;
 };
+
+/// The shapes if lanes ran along `Axis`. Only a guide, as no lane is fixed yet.
+std::unique_ptr<Shapes> shapesAlong(llvm::Function& Kernel, unsigned Axis);
 
 /// How the kernel would run with its lanes along one axis.
 struct Forecast {
