@@ -73,6 +73,8 @@ std::string describe(CUresult result) {
   api.cuGetErrorName(result, &name);
   api.cuGetErrorString(result, &meaning);
   if (name && meaning) return std::string(name) + " (" + meaning + ')';
+  if (result == CUDA_ERROR_DEINITIALIZED)
+    return "the program is exiting, and the NVIDIA driver has already shut down";
   if (result == CUDA_ERROR_STUB_LIBRARY) return "libcuda.so.1 is the toolkit's stub, not a driver";
   return "CUDA error " + std::to_string(result);
 }

@@ -103,7 +103,7 @@ void launch(stream on, function handle, const extent& grid, const extent& block,
 /// writes `even` and `odd` in turn and takes any one-dimensional grid.
 extern const char* const fill_binary;
 
-/// Reads or writes pageable memory before it returns.
+/// May block if either side is pageable.
 void copy(stream on, void* destination, const void* source, std::size_t size);
 /// Each slice pitch is a multiple of its row pitch, which is at most `max_pitch`.
 void copy(stream on, const pi_rect_copy& rectangle);

@@ -38,16 +38,19 @@ pi_event_status pi_event_t::status() const {
 std::uint64_t pi_event_t::time_of(pi_profiling_info moment) {
   if (!start_)
     throw pi::error(PI_ERROR_PROFILING_INFO_NOT_AVAILABLE, "the event's queue is not profiled");
+  if (moment != PI_PROFILING_SUBMIT) time_execution();
+  return times_ns_[moment];
+}
+
+void pi_event_t::time_execution() {
   wait();
   std::call_once(timed_, [&] {
     const auto current = queue->device.make_current();
     auto& [submitted, started, ended] = times_ns_;
-    started = queue->device.host_time_of(start_);
+    started = std::max(submitted, queue->device.host_time_of(start_));
     // A short interval keeps the precision that one from the anchor would lose.
     ended = started + driver::elapsed_ns(start_, end);
-    submitted = std::min(submitted, started);
   });
-  return times_ns_[moment];
 }
 
 PI_DEFINE_REFERENCE_COUNTING(Event, pi_event)

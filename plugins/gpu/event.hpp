@@ -21,6 +21,8 @@ struct pi_event_t : pi::ref_counted<pi_event_t> {
   std::uint64_t last_launch = 0;
 
 private:
+  void time_execution();
+
   pi::gpu::driver::event start_ = nullptr;
   std::once_flag timed_;
   std::array<std::uint64_t, 3> times_ns_{}; ///< By pi_profiling_info.

@@ -37,6 +37,7 @@ void fill_by_doubling(driver::stream stream, std::byte* destination, bytes patte
   while (seed.size() < std::min(size, seed_size))
     seed.insert(seed.end(), pattern.begin(), pattern.end());
   driver::copy(stream, destination, seed.data(), seed.size());
+  driver::synchronize(stream); // The driver need not have read the seed yet.
   for (std::size_t filled = seed.size(); filled < size; filled *= 2)
     driver::copy(stream, destination + filled, destination, std::min(filled, size - filled));
 }

@@ -97,6 +97,24 @@ TEST(Ptx, TheClosureIsCopiedOnlyIfTheKernelWritesIt) {
               HasSubstr("st.local"));
 }
 
+TEST(Ptx, APrivateTableThatTurnsOutConstantIsReadFromGlobalMemory) {
+  EXPECT_THAT(ptx(R"(
+      %table = alloca [3 x i32]
+      call void @llvm.memcpy(ptr %table, ptr @values, i64 12, i1 false)
+      %entry = getelementptr i32, ptr %table, i64 %i
+      %never = icmp slt i64 %i, 0
+      br i1 %never, label %write, label %read
+    write:
+      store i32 0, ptr %table
+      br label %read
+    read:
+      %value = load i32, ptr %entry
+      store i32 %value, ptr %at)",
+                  for_range, "@values = private constant [3 x i32] [i32 5, i32 2, i32 9]")
+                  .narrow,
+              Not(HasSubstr("ld.local")));
+}
+
 TEST(Ptx, GroupsUseSharedMemoryAndWarpInstructions) {
   EXPECT_THAT(ptx(R"(
     %local = call ptr @__pisycl_local_memory()

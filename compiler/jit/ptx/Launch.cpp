@@ -6,7 +6,6 @@
 
 #include <pi/gpu_kernel.h>
 
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/Module.h>
@@ -116,22 +115,6 @@ Function& replaceWithEntry(Function& Kernel, const pi_jit_request& Request) {
   return *Entry;
 }
 
-/// The host can put no private or local address in a closure. The back end knows that too, but by
-/// then it is late to learn that such a pointer never aliases local memory.
-void markClosurePointersGlobal(Function& Entry) {
-  if (!isOnlyRead(*Entry.getArg(0))) return;
-  for (Instruction& I : instructions(Entry)) {
-    auto* Load = dyn_cast<LoadInst>(&I);
-    if (!Load || !Load->getType()->isPointerTy() ||
-        getUnderlyingObject(Load->getPointerOperand()) != Entry.getArg(0))
-      continue;
-    IRBuilder<> B(Load->getNextNode());
-    Value* Global = B.CreateAddrSpaceCast(Load, B.getPtrTy(NVPTXAS::ADDRESS_SPACE_GLOBAL));
-    Load->replaceUsesWithIf(B.CreateAddrSpaceCast(Global, B.getPtrTy()),
-                            [&](const Use& U) { return U.getUser() != Global; });
-  }
-}
-
 /// A size of 0 gives the memory whose size the launch sets.
 Constant* sharedMemory(Module& M, StringRef Name, uint64_t Size) {
   auto* Bytes = ArrayType::get(Type::getInt8Ty(M.getContext()), Size);
@@ -236,12 +219,6 @@ void lowerPrimitivesAt(const Position& Here, Function& Entry) {
 
 } // namespace
 
-bool isOnlyRead(const Value& Pointer) {
-  return all_of(Pointer.users(), [](const User* U) {
-    return isa<LoadInst>(U) || (isa<GetElementPtrInst>(U) && isOnlyRead(*U));
-  });
-}
-
 BasicBlock::iterator gatherAllocas(Function& Kernel) {
   BasicBlock& Top = Kernel.getEntryBlock();
   const BasicBlock::iterator Body = Top.getFirstNonPHIOrDbgOrAlloca();
@@ -260,7 +237,6 @@ Function& lowerLaunch(Function& Kernel, const pi_jit_request& Request, Form Kind
     ReplaceInstWithInst(Outside, ReturnInst::Create(Entry.getContext()));
   }
   lowerPrimitivesAt(Here, Entry);
-  markClosurePointersGlobal(Entry);
   return Entry;
 }
 

@@ -21,9 +21,6 @@ void fuseButterflies(llvm::Function& Kernel);
 /// Adds a faster path for local arrays whose rows are as long as the work-group's.
 void specializeTiles(llvm::Function& Kernel, const pi_jit_request& Request);
 
-/// Whether nothing but loads uses the memory.
-bool isOnlyRead(const llvm::Value& Pointer);
-
 /// Moves the fixed allocas to the top, and gives the place after them, where a branch may go. An
 /// alloca below a branch would count as dynamic.
 llvm::BasicBlock::iterator gatherAllocas(llvm::Function& Kernel);

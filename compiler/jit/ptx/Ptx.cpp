@@ -35,7 +35,9 @@ std::string compileForm(Function& Kernel, const pi_jit_request& Request, ptx::Fo
   Function& Entry = ptx::lowerLaunch(Kernel, Request, Kind);
   ptx::lowerAtomics(M);
   checkpoint(M, "lowered");
-  runPasses(M, Machine, "function(infer-address-spaces),default<O3>");
+  // Address spaces come last: instcombine replaces a copy of a constant with the constant, and
+  // would keep the copy's address space.
+  runPasses(M, Machine, "default<O3>,function(infer-address-spaces,infer-alignment)");
   // Without this, each thread copies a closure whose address it needs. With it, none may write.
   if (Argument* Closure = Entry.getArg(0); Closure->onlyReadsMemory())
     Closure->addAttr(Attribute::get(M.getContext(), "nvvm.grid_constant"));

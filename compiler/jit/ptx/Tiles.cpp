@@ -16,6 +16,12 @@ using namespace llvm;
 namespace pisycl::jit::ptx {
 namespace {
 
+bool isOnlyRead(const Value& Pointer) {
+  return all_of(Pointer.users(), [](const User* U) {
+    return isa<LoadInst>(U) || (isa<GetElementPtrInst>(U) && isOnlyRead(*U));
+  });
+}
+
 /// Where in the closure `Load` reads, if it does.
 std::optional<int64_t> closureOffset(const LoadInst& Load) {
   int64_t Offset = 0;
