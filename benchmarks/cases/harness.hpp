@@ -47,11 +47,13 @@ inline std::size_t sized(std::size_t cpu, std::size_t gpu) { return device::is_g
 
 /// Scrambled bits of an index.
 inline std::uint32_t noise(std::size_t index) {
-  const std::uint32_t bits = static_cast<std::uint32_t>(index) * 0x9e3779b1u;
-  return (bits ^ (bits >> 15)) * 0x85ebca6bu;
+  std::uint32_t bits = static_cast<std::uint32_t>(index) * 0x9e3779b1u;
+  bits = (bits ^ (bits >> 15)) * 0x85ebca6bu;
+  return (bits ^ (bits >> 13)) * 0xc2b2ae35u;
 }
 
-/// Odd numbers from -7 to 7 that average zero, so that float sums are exact in any likely order.
+/// Uncorrelated odd numbers from -7 to 7. Their sums, and sums of their products, stay far below
+/// 2^24 and so are exact in float.
 inline int small_number(std::size_t index) { return static_cast<int>(noise(index) >> 29) * 2 - 7; }
 
 [[noreturn]] void wrong_result(std::size_t index, double actual, double expected);

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include <cstdint>
 #include <iostream>
 
 namespace bench {
@@ -27,7 +28,9 @@ std::vector<row> choose(const std::vector<row>& all, const std::vector<std::stri
 
 int compare(bool on_gpu, const std::vector<std::string>& keys, int rounds, bool list) {
   const contestant rival = on_gpu ? plain_cuda() : dpcpp();
-  match match(pisycl(on_gpu ? "cuda" : "native_cpu"), rival);
+  // A GPU's timings are steady, but starting its driver takes longer than timing a case.
+  const auto turn = on_gpu ? turn_length{SIZE_MAX, 0.04} : turn_length{1, 0.15};
+  match match(pisycl(on_gpu ? "cuda" : "native_cpu"), rival, turn);
   std::vector<row> all = match.all_rows(), rows = choose(all, keys);
   if (list) {
     for (const row& row : rows) std::cout << row.name << ' ' << row.kind << '\n';
@@ -36,8 +39,7 @@ int compare(bool on_gpu, const std::vector<std::string>& keys, int rounds, bool 
 
   for (int round = 0; round < rounds; ++round) {
     std::cerr << "Round " << round + 1 << " of " << rounds << '\n';
-    // Starting the GPU driver takes longer than timing a case.
-    match.play_round(rows, round, on_gpu ? rows.size() : 1);
+    match.play_round(rows, round);
   }
   for (const row& measured : rows) *std::ranges::find(all, measured.name, &row::name) = measured;
 

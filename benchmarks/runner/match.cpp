@@ -18,8 +18,8 @@ void report_failure(const contestant& who, const support::process_result& result
 
 } // namespace
 
-match::match(const contestant& our_side, const contestant& peer_side)
-    : sides_{our_side, peer_side} {
+match::match(const contestant& our_side, const contestant& peer_side, turn_length turn)
+    : sides_{our_side, peer_side}, turn_(turn) {
   for (const contestant& who : sides_)
     for (const auto& program : {who.suite, who.vector_add})
       if (!exists(program))
@@ -40,7 +40,8 @@ std::vector<row> match::all_rows() const {
   return rows;
 }
 
-void match::play_round(std::vector<row>& rows, int round, std::size_t cases_per_process) {
+void match::play_round(std::vector<row>& rows, int round) {
+  warm_starts_ = {};
   const auto turns = round % 2 ? std::array{peer, ours} : std::array{ours, peer};
   std::vector<row*> batch;
   const auto run_batch = [&] {
@@ -54,14 +55,15 @@ void match::play_round(std::vector<row>& rows, int round, std::size_t cases_per_
       for (side who : turns) run_vector_add(who, row);
     } else {
       batch.push_back(&row);
-      if (batch.size() == cases_per_process) run_batch();
+      if (batch.size() == turn_.cases) run_batch();
     }
   }
   run_batch();
 }
 
 void match::run_suite(side who, const std::vector<row*>& rows) {
-  std::vector<std::string> command{sides_[who].suite};
+  std::vector<std::string> command{sides_[who].suite, "--seconds",
+                                   std::to_string(turn_.seconds_a_case)};
   for (const row* row : rows) command.push_back(row->name);
   const auto result = sides_[who].run(command, cache_.path());
   if (result.status != 0) report_failure(sides_[who], result);
@@ -82,7 +84,7 @@ void match::run_suite(side who, const std::vector<row*>& rows) {
   }
 }
 
-void match::run_vector_add(side who, row& row) const {
+void match::run_vector_add(side who, row& row) {
   const contestant& contestant = sides_[who];
   const support::temporary_folder fresh;
   const auto run = [&](const std::vector<std::string>& command, const auto& cache) {
@@ -101,12 +103,16 @@ void match::run_vector_add(side who, row& row) const {
   } else if (row.name == "cold_start") {
     row.figures[who].push_back(run({contestant.vector_add}, fresh).seconds * 1e3);
   } else {
-    if (row.figures[who].empty()) run({contestant.vector_add}, cache_);
+    auto& starts = warm_starts_[who];
+    if (starts.empty()) {
+      if (row.figures[who].empty()) run({contestant.vector_add}, cache_);
+      for (double spent = 0; spent < 0.2; spent += starts.back().seconds)
+        starts.push_back(run({contestant.vector_add}, cache_));
+    }
     std::vector<double> samples;
-    for (double spent = 0; spent < 0.2;) {
-      const auto result = run({contestant.vector_add}, cache_);
-      samples.push_back(row.name == "warm_start" ? result.seconds * 1e3 : result.peak_mib);
-      spent += result.seconds;
+    for (const auto& start : starts) {
+      samples.push_back(row.name == "warm_start" ? start.seconds * 1e3 : start.peak_mib);
+      if (start.status != 0) row.failed[who] = true;
     }
     row.figures[who].push_back(median(samples));
   }

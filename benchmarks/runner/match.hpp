@@ -7,17 +7,22 @@
 
 namespace bench {
 
+/// How long a turn of one contestant is.
+struct turn_length {
+  std::size_t cases;
+  double seconds_a_case;
+};
+
 /// Measures two contestants in turns, so that a change in the machine's load hits both.
 class match {
 public:
-  match(const contestant& our_side, const contestant& peer_side);
+  match(const contestant& our_side, const contestant& peer_side, turn_length turn);
 
   /// Every case, with no figures yet.
   std::vector<row> all_rows() const;
 
-  /// Adds one figure for each side to each row. `cases_per_process` above one saves start-up time
-  /// at the cost of longer turns. A failure is printed and marked in its row.
-  void play_round(std::vector<row>& rows, int round, std::size_t cases_per_process);
+  /// Adds one figure for each side to each row. A failure is printed and marked in its row.
+  void play_round(std::vector<row>& rows, int round);
 
   /// Whether our vector add loads LLVM when the cache is warm; nothing if it does not run.
   std::optional<bool> warm_start_maps_llvm() const;
@@ -26,10 +31,13 @@ public:
 
 private:
   void run_suite(side who, const std::vector<row*>& rows);
-  void run_vector_add(side who, row& row) const;
+  void run_vector_add(side who, row& row);
 
   std::array<contestant, 2> sides_;
+  turn_length turn_;
   std::array<std::string, 2> devices_;
+  /// This round's warm starts, which give both the time and the memory.
+  std::array<std::vector<support::process_result>, 2> warm_starts_;
   support::temporary_folder cache_;
 };
 
