@@ -2,12 +2,15 @@
 
 #include <sycl/accessor.hpp>
 #include <sycl/detail/buffer_data.hpp>
+#include <sycl/device_copyable.hpp>
 #include <sycl/host_accessor.hpp>
 
 namespace sycl {
 
 template <class T, int Dimensions = 1, class AllocatorT = buffer_allocator<std::remove_const_t<T>>>
 class buffer : public detail::handle<detail::buffer_impl> {
+  static_assert(is_device_copyable_v<T>, "the elements of a buffer must be device copyable");
+
   using mutable_type = std::remove_const_t<T>;
   using extent = const range<Dimensions>&;
   using props = const property_list&;
@@ -141,6 +144,7 @@ public:
     using result = reinterpreted<ReinterpretT, ReinterpretDim>;
     if (detail::buffer_byte_size(result::whole(size)) != byte_size())
       detail::throw_error(errc::invalid, "a reinterpreted buffer must keep its size in bytes");
+    detail::require_alignment(impl_, alignof(ReinterpretT));
     return result(impl_, size, typename result::allocator_type(allocator_));
   }
   template <class ReinterpretT, int ReinterpretDim = Dimensions,

@@ -1,6 +1,10 @@
 // All of SYCL.
 #pragma once
 
+#if __cplusplus < 201703L
+#error "SYCL 2020 needs C++17 or later: use -std=c++17"
+#endif
+
 #ifndef SYCL_LANGUAGE_VERSION
 #define SYCL_LANGUAGE_VERSION 202012L
 #endif
@@ -18,3 +22,11 @@
 #include <sycl/queue.hpp>
 #include <sycl/usm.hpp>
 #include <sycl/usm_allocator.hpp>
+
+// Programs written for other implementations rely on getting these.
+#include <cassert>
+#include <cfloat>
+#include <climits>
+#include <cmath>
+#include <cstring>
+#include <iostream>

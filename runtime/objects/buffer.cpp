@@ -187,6 +187,10 @@ ref<buffer_impl> make_sub_buffer(const ref<buffer_impl>& parent, const element_b
   return new buffer_impl(parent, layout.bounds());
 }
 
+void require_alignment(const ref<buffer_impl>& buffer, std::size_t alignment) {
+  buffer->storage->require_alignment(alignment);
+}
+
 bool is_sub_buffer(const ref<buffer_impl>& buffer) noexcept {
   return static_cast<bool>(buffer->parent);
 }

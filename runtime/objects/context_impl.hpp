@@ -35,6 +35,9 @@ public:
   const property_list properties;
 
 private:
+  /// Frees once all is done that is enqueued, or was held up to `serial`.
+  void free_later(const pi_usm_allocation& allocation, std::uint64_t serial);
+
   context_handle handle_;
   std::vector<std::unique_ptr<kernel_cache>> kernels_;
 

@@ -43,7 +43,7 @@ std::vector<event> event::get_wait_list() const {
 void event::wait() const {
   if (!impl_) return;
   impl_->wait();
-  if (impl_->lanes) impl_->lanes->errors().throw_unhandled_failure();
+  if (impl_->lanes) impl_->lanes->conclude_wait();
 }
 
 void event::wait_and_throw() const {

@@ -54,7 +54,7 @@ event queue::submit_group(detail::callback<void, handler&> function) {
 void queue::wait() {
   impl_->lanes->finish();
   detail::reclaimer::collect();
-  impl_->lanes->errors().throw_unhandled_failure();
+  impl_->lanes->conclude_wait();
 }
 
 void queue::wait_and_throw() {

@@ -68,7 +68,9 @@ void* context_impl::allocate(pi_usm_kind kind, const device_impl* owner, std::si
 
 void context_impl::free(void* pointer) {
   if (pointer == nullptr) return;
-  std::vector<ref<event_impl>> pending = lane_set::pending_in(*this);
+  std::vector<ref<event_impl>> pending;
+  const std::uint64_t serial = lane_set::last_hold_serial();
+  lane_set::pending_in(*this, serial, pending);
   if (pending.empty() && !has_deferred_) {
     const pi_result result = api().table().piextUSMFree(native(), pointer);
     if (result == PI_ERROR_INVALID_VALUE) throw_bad_free();
@@ -83,7 +85,15 @@ void context_impl::free(void* pointer) {
     deferred_.insert(pointer);
     has_deferred_ = true;
   }
-  const auto release = [self = ref(this), pointer] {
+  free_later(allocation, serial);
+}
+
+void context_impl::free_later(const pi_usm_allocation& allocation, std::uint64_t serial) {
+  std::vector<ref<event_impl>> pending;
+  const bool is_all = lane_set::pending_in(*this, serial, pending);
+  const auto release = [self = ref(this), allocation, serial, is_all] {
+    if (!is_all) return self->free_later(allocation, serial);
+    void* const pointer = allocation.base;
     const std::lock_guard lock(self->mutex_);
     self->api().table().piextUSMFree(self->native(), pointer);
     self->deferred_.erase(pointer);

@@ -19,6 +19,7 @@ std::optional<memory_id> initial_memory(const host_data& data) {
 buffer_storage::buffer_storage(std::size_t size, std::size_t alignment, host_data data)
     : size_(size), alignment_(std::max(alignment, base_alignment)), data_(std::move(data)),
       memories_(2), tracker_(whole().end, initial_memory(data_)) {
+  require_alignment(alignment);
   writes_in_place = has_writable_origin();
   at(origin).address = static_cast<std::byte*>(const_cast<void*>(data_.memory));
 }
@@ -40,7 +41,8 @@ buffer_storage::~buffer_storage() {
 }
 
 memory_id buffer_storage::host_memory() const {
-  return data_.memory != nullptr && (writes_in_place || !was_written) ? origin : own_host;
+  if (data_.memory == nullptr || is_misaligned_) return own_host;
+  return writes_in_place || !was_written ? origin : own_host;
 }
 
 memory_id buffer_storage::device_memory(lane_set& lanes) {

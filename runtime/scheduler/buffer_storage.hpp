@@ -29,6 +29,11 @@ public:
     return data_.memory != nullptr && data_.how != host_data::use::read_only;
   }
 
+  /// If the origin is not aligned like this, commands use a copy of it.
+  void require_alignment(std::size_t alignment) {
+    if (reinterpret_cast<std::uintptr_t>(data_.memory) % alignment != 0) is_misaligned_ = true;
+  }
+
   /// Whether commands may write to the origin. If not, the first that writes takes a copy.
   std::atomic<bool> writes_in_place;
   std::atomic<bool> was_written = false;
@@ -73,6 +78,7 @@ private:
   const std::size_t size_;
   const std::size_t alignment_;
   const host_data data_;
+  std::atomic<bool> is_misaligned_ = false;
   std::vector<allocation> memories_;
   buffer_tracker<tracked_event> tracker_;
 };

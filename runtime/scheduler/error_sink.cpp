@@ -66,8 +66,9 @@ void error_sink::deliver() {
   auto errors = std::exchange(errors_, {});
   errors.insert(errors.end(), failures_.begin(), failures_.end());
   failures_.clear();
-  const async_handler& handler = of_queue_ && !is_closed_ ? of_queue_ : of_context_;
+  const auto of_queue = of_queue_;
   lock.unlock();
+  const async_handler& handler = of_queue ? *of_queue : of_context_;
   if (!handler) default_handler(errors);
   handler(exception_list(std::move(errors)));
 }
@@ -82,6 +83,8 @@ void error_sink::close() {
     lock.lock();
   }
   is_closed_ = true;
+  const auto dropped = std::move(of_queue_);
+  lock.unlock();
 }
 
 } // namespace sycl::detail

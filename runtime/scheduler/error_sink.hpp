@@ -3,6 +3,7 @@
 #include <sycl/exception.hpp>
 
 #include <atomic>
+#include <memory>
 #include <mutex>
 
 namespace sycl::detail {
@@ -11,11 +12,13 @@ namespace sycl::detail {
 /// any thread. Any member may call a handler, so no lock may be held around one.
 class error_sink {
 public:
-  /// Either handler may be empty.
-  error_sink(async_handler of_queue, async_handler of_context)
-      : of_queue_(std::move(of_queue)), of_context_(std::move(of_context)) {}
+  /// Either handler may be empty. The context's outlives the sink.
+  error_sink(const async_handler& of_queue, const async_handler& of_context)
+      : has_handler_(of_queue || of_context), of_context_(of_context) {
+    if (of_queue) of_queue_ = std::make_shared<const async_handler>(of_queue);
+  }
 
-  bool has_handler() const { return of_queue_ || of_context_; }
+  bool has_handler() const { return has_handler_; }
   /// For what a host task threw.
   void report(std::exception_ptr error);
   /// For a command that the device did not carry out.
@@ -36,8 +39,10 @@ private:
   void throw_failure();
 
   std::mutex mutex_;
-  const async_handler of_queue_;
-  const async_handler of_context_;
+  const bool has_handler_;
+  /// Dropped with the queue, since its code may then be unloaded.
+  std::shared_ptr<const async_handler> of_queue_;
+  const async_handler& of_context_;
   std::vector<std::exception_ptr> errors_;
   std::vector<std::exception_ptr> failures_; ///< Those that the next wait throws.
   std::atomic<bool> has_failure_ = false;

@@ -6,6 +6,7 @@
 #include "support/error.hpp"
 
 #include <condition_variable>
+#include <unordered_set>
 
 namespace sycl::detail {
 namespace {
@@ -16,10 +17,7 @@ struct held_events {
   std::condition_variable released;
 };
 
-held_events& held() {
-  static auto* const instance = new held_events;
-  return *instance;
-}
+held_events& held() { return process_wide<held_events>(); }
 
 } // namespace
 
@@ -51,7 +49,26 @@ void event_impl::wait_while_held() {
   if (spin_until(is_released)) return;
   const host_pool::blocked_scope blocked;
   std::unique_lock lock(held().mutex);
+  if (held().released.wait_for(lock, std::chrono::seconds(1), is_released)) return;
+  // It is no error: the accessor may have been handed to another thread.
+  if (follows_own_host_access()) {
+    warn("this thread waits for a command that a host_accessor of its own holds back; unless "
+         "another thread destroys that accessor, end its scope before the wait");
+  }
   held().released.wait(lock, is_released);
+}
+
+/// Needs the lock.
+bool event_impl::follows_own_host_access() const {
+  std::unordered_set<const event_impl*> seen{this};
+  for (std::vector<const event_impl*> left{this}; !left.empty();) {
+    const event_impl& next = *left.back();
+    left.pop_back();
+    if (next.current_stage() == stage::held && is_own_host_access(next)) return true;
+    for (const auto& dependency : next.wait_list_)
+      if (seen.insert(dependency.get()).second) left.push_back(dependency.get());
+  }
+  return false;
 }
 
 bool event_impl::add_successor(held_command& successor) {
@@ -71,7 +88,8 @@ std::vector<ref<held_command>> event_impl::take_successors() {
 }
 
 void event_impl::set_wait_list(std::span<const ref<event_impl>> dependencies) {
-  // Nobody reads the list before the submission returns the event.
+  if (dependencies.empty()) return;
+  const auto lock = lock_briefly_held(held().mutex);
   wait_list_.assign(dependencies.begin(), dependencies.end());
 }
 

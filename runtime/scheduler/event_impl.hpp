@@ -52,6 +52,8 @@ public:
   /// Owned. It is made on demand, and signals at the command or after it.
   std::atomic<pi_event> native = nullptr;
 
+  /// Orders the held commands of all queues.
+  std::uint64_t hold_serial = 0;
   /// How many of the owners are `tracked_event`s.
   std::atomic<std::uint32_t> trackers = 0;
   /// The thread that made a host accessor.
@@ -69,6 +71,7 @@ public:
 
 private:
   void wait_while_held();
+  bool follows_own_host_access() const;
 
   std::atomic<stage> stage_ = stage::held;
   std::vector<ref<held_command>> successors_;

@@ -57,6 +57,7 @@ void run_host_work(held_command& command) {
   event_impl::running_here = nullptr;
   event.end_time = timestamp(event);
   host_pool::note_finishing();
+  if (event.lanes) ++event.lanes->ending_tasks;
   event.set_stage(stage::done);
 }
 
@@ -80,6 +81,8 @@ bool start(const ref<held_command>& command) {
         release_successors(command);
         // Only now, since it may hold the last copy of a buffer, whose destructor waits.
         command->host_work = nullptr;
+        if (command->what == held_command::kind::host && command->event->lanes)
+          --command->event->lanes->ending_tasks;
       });
       return false;
     } catch (...) {
@@ -114,10 +117,8 @@ ref<held_command> hold(held_command::kind what, lane_set* lanes, bool is_of_queu
   command->event->submit_time = timestamp(*command->event);
   for (event_impl* dependency : dependencies)
     if (!dependency->is_known_done()) command->dependencies.emplace_back(dependency);
-  if (is_of_queue) {
-    command->event->set_wait_list(command->dependencies);
-    command->place = lanes->hold(*command->event, command->dependencies);
-  }
+  if (is_of_queue) command->place = lanes->hold(*command->event, command->dependencies);
+  command->event->set_wait_list(command->dependencies);
   for (const auto& dependency : command->dependencies) {
     ++command->blockers;
     if (!dependency->add_successor(*command)) --command->blockers;

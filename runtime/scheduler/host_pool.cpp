@@ -64,10 +64,7 @@ struct pool {
   }
 };
 
-pool& the_pool() {
-  static auto* const instance = new pool;
-  return *instance;
-}
+pool& the_pool() { return process_wide<pool>(); }
 
 } // namespace
 
@@ -87,6 +84,8 @@ void run(std::function<void()> job) {
 void note_finishing() {
   if (is_pool_thread && !std::exchange(is_finishing, true)) ++the_pool().finishing;
 }
+
+bool is_own_thread() { return is_pool_thread; }
 
 void drain() {
   pool& state = the_pool();

@@ -1,6 +1,8 @@
 // The threads that run host tasks. They start on demand.
 #pragma once
 
+#include <pthread.h>
+
 #include <chrono>
 #include <functional>
 #include <mutex>
@@ -15,6 +17,7 @@ void run(std::function<void()> job);
 /// The caller's job is about to end, so the next one may wait for this thread rather than wake
 /// another.
 void note_finishing();
+bool is_own_thread();
 /// Waits until there is no job but the caller's own.
 void drain();
 
@@ -28,6 +31,17 @@ public:
 };
 
 } // namespace host_pool
+
+/// A `T` that is never destroyed. A forked child gets a new one, since it lacks the threads that
+/// the old one counts or is locked by.
+template <class T>
+T& process_wide() {
+  static T* instance = [] {
+    pthread_atfork(nullptr, nullptr, [] { new (&process_wide<T>()) T; });
+    return new T;
+  }();
+  return *instance;
+}
 
 /// Polls `is_ready` for about as long as sleeping and waking would take, and gives its last answer.
 template <class Predicate>

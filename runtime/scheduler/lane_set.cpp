@@ -1,5 +1,6 @@
 #include "scheduler/lane_set.hpp"
 
+#include "scheduler/host_pool.hpp"
 #include "scheduler/reclaimer.hpp"
 #include "support/error.hpp"
 
@@ -10,6 +11,8 @@ namespace sycl::detail {
 namespace {
 
 constexpr std::uint32_t renewed_exact_budget = 1024;
+
+std::atomic<std::uint64_t> hold_count = 0;
 
 /// The sets that may have commands of the user's pending.
 struct open_sets {
@@ -50,12 +53,24 @@ void lane_set::close() {
   errors_.close();
 }
 
-std::vector<ref<event_impl>> lane_set::pending_in(const context_impl& context) {
-  std::vector<ref<event_impl>> events;
-  const std::lock_guard lock(registry().mutex);
-  for (const auto& [key, set] : registry().sets)
-    if (&set->context() == &context) set->add_pending(events);
-  return events;
+std::uint64_t lane_set::last_hold_serial() { return hold_count; }
+
+bool lane_set::pending_in(const context_impl& context, std::uint64_t serial,
+                          std::vector<ref<event_impl>>& events) {
+  bool is_all = true;
+  const std::lock_guard registry_lock(registry().mutex);
+  for (const auto& [key, set] : registry().sets) {
+    if (&set->context() != &context || set->is_known_empty()) continue;
+    const std::lock_guard lock(set->mutex_);
+    const auto oldest =
+        std::ranges::find(set->held_, event_impl::stage::held, &event_impl::current_stage);
+    if (oldest != set->held_.end() && (*oldest)->hold_serial <= serial) {
+      events.push_back(*oldest);
+      is_all = false;
+    }
+    set->add_enqueued(events);
+  }
+  return is_all;
 }
 
 void lane_set::finish_all_enqueued() {
@@ -66,10 +81,18 @@ void lane_set::finish_all_enqueued() {
 }
 
 void lane_set::add_pending(std::vector<ref<event_impl>>& events) {
-  if (!has_held_ && std::ranges::all_of(lanes_, &lane::is_known_idle)) return;
+  if (is_known_empty()) return;
   const std::lock_guard lock(mutex_);
   if (!held_.empty())
     events.insert(events.end(), in_order_ ? std::prev(held_.end()) : held_.begin(), held_.end());
+  add_enqueued(events);
+}
+
+bool lane_set::is_known_empty() const {
+  return !has_held_ && std::ranges::all_of(lanes_, &lane::is_known_idle);
+}
+
+void lane_set::add_enqueued(std::vector<ref<event_impl>>& events) const {
   for (const lane& each : lanes_)
     if (each.latest && !each.is_known_idle()) events.push_back(each.latest);
 }
@@ -88,6 +111,7 @@ lane_set::held_place lane_set::hold(event_impl& event, std::vector<ref<event_imp
     if (!lanes_[0].is_known_idle()) dependencies.push_back(lanes_[0].latest);
   }
   has_held_ = true;
+  event.hold_serial = ++hold_count;
   return held_.emplace(held_.end(), &event);
 }
 
@@ -245,6 +269,15 @@ void lane_set::finish() {
     for (auto event = held.rbegin(); event != held.rend(); ++event) (*event)->wait();
   }
   finish_enqueued();
+}
+
+void lane_set::conclude_wait() {
+  // A capture's destructor may itself wait, so threads of the pool do not wait for each other.
+  if (ending_tasks != 0 && !host_pool::is_own_thread()) {
+    while (!spin_until([&] { return ending_tasks == 0; }))
+      std::this_thread::sleep_for(std::chrono::microseconds(100));
+  }
+  errors_.throw_unhandled_failure();
 }
 
 void lane_set::finish_enqueued() {

@@ -24,8 +24,12 @@ public:
   static ref<lane_set> open(context_impl& context, device_impl& device, const options& wanted);
   /// The queue is gone. Does not wait for its commands.
   void close();
-  /// Events after which no command that has been submitted to `context` is pending.
-  static std::vector<ref<event_impl>> pending_in(const context_impl& context);
+  /// The serial number of the last command that any queue has held.
+  static std::uint64_t last_hold_serial();
+  /// Adds events to wait for, a few a queue, on the way to the end of what `context` has enqueued
+  /// or has held up to `serial`. Returns false if there may be more after them, so ask again then.
+  static bool pending_in(const context_impl& context, std::uint64_t serial,
+                         std::vector<ref<event_impl>>& events);
   /// Waits for what all queues have enqueued, and not for what they hold.
   static void finish_all_enqueued();
 
@@ -51,6 +55,11 @@ public:
   void wait(event_impl& event);
   bool poll(event_impl& event);
 
+  /// Host tasks that are done, but whose captures are still being destroyed.
+  std::atomic<std::size_t> ending_tasks = 0;
+  /// Ends a wait of the user's: waits for `ending_tasks`, and throws an unhandled failure.
+  void conclude_wait();
+
   /// Waits for the commands submitted so far.
   void finish();
   /// Events after which no command that has been submitted is pending.
@@ -65,6 +74,8 @@ private:
   bool seal(lane& target);
   ref<event_impl> take_event(lane& target);
   pi_event native_of(event_impl& event);
+  bool is_known_empty() const;
+  void add_enqueued(std::vector<ref<event_impl>>& events) const;
   void finish_enqueued();
   void note_wait(pi_result result, const char* entry, lane& waited, std::uint64_t number);
 

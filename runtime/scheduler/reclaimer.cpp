@@ -10,6 +10,9 @@ namespace {
 /// How far a loop that allocates, submits and frees may run ahead of the device.
 constexpr std::size_t max_waiting_bytes = std::size_t{1} << 30;
 
+/// An action may add another, which must not start a collection within this one.
+thread_local bool is_in_action = false;
+
 struct entry {
   std::vector<ref<event_impl>> events;
   std::function<void()> action;
@@ -57,7 +60,9 @@ bool try_run(entry next, bool wait_for_devices) {
     }
     next.events.pop_back();
   }
+  const bool was_in_action = std::exchange(is_in_action, true);
   next.action();
+  is_in_action = was_in_action;
   return true;
 }
 
@@ -65,8 +70,10 @@ bool try_run(entry next, bool wait_for_devices) {
 
 void run_after(std::vector<ref<event_impl>> events, std::function<void()> action,
                std::size_t bytes) {
-  collect();
-  if (bytes > 0 && waiting().bytes > max_waiting_bytes) collect_all();
+  if (!is_in_action) {
+    collect();
+    if (bytes > 0 && waiting().bytes > max_waiting_bytes) collect_all();
+  }
   try_run({std::move(events), std::move(action), bytes}, false);
 }
 

@@ -134,6 +134,19 @@ TEST_F(Buffer, SubBuffersAndReinterpretationsShareItsData) {
   EXPECT_EQ(tail, ints(64, 2));
 }
 
+TEST_F(Buffer, ReinterpretingToAWiderAlignmentIsSafe) {
+  alignas(64) int values[17] = {};
+  {
+    auto wide = sycl::buffer<int>(values + 1, 16).reinterpret<sycl::int16>();
+    queue.submit([&](sycl::handler& cgh) {
+      const sycl::accessor vectors(wide, cgh);
+      cgh.single_task([=] { vectors[0] += 3; });
+    });
+    EXPECT_EQ(reinterpret_cast<std::uintptr_t>(&sycl::host_accessor(wide)[0]) % 64, 0U);
+  }
+  EXPECT_EQ(ints(values + 1, values + 17), ints(16, 3));
+}
+
 TEST_F(Buffer, DisjointSubBuffersDoNotWaitForEachOther) {
   data.assign(64, 0);
   sycl::buffer whole(data);

@@ -1,6 +1,9 @@
 // Ends in the way that its argument names, with work pending.
 #include <sycl/sycl.hpp>
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <cstdio>
 #include <cstdlib>
 #include <optional>
@@ -47,6 +50,25 @@ int main(int /*argc*/, char** argv) {
     queue->fill(sycl::accessor(local), 1);
     const sycl::host_accessor also_held(buffer);
     std::exit(0);
+  }
+  if (how == "fork") {
+    queue->wait();
+    std::fflush(stdout);
+    if (fork() == 0) {
+      queue->submit([](sycl::handler& cgh) { cgh.host_task([] { std::puts("child"); }); }).wait();
+      std::fflush(stdout);
+      std::_Exit(0);
+    }
+    wait(nullptr);
+  }
+  if (how == "wait-under-accessor") {
+    auto held = std::make_unique<sycl::host_accessor<int>>(buffer);
+    queue->fill(sycl::accessor(buffer), 1);
+    const std::jthread rescuer([&] {
+      std::this_thread::sleep_for(std::chrono::seconds(3));
+      held.reset();
+    });
+    queue->wait();
   }
   if (how == "unhandled-error") {
     queue->submit(

@@ -22,6 +22,16 @@ TEST(Exit, DoesNotWaitForWhatALiveHostAccessorHoldsBack) {
   EXPECT_EQ(result.out, "last task\nvalue 42\n");
 }
 
+TEST(Exit, AForkedChildRunsHostTasks) {
+  EXPECT_EQ(end_by("fork").out, "last task\nchild\nvalue 42\n");
+}
+
+TEST(Exit, AWaitThatTheThreadsOwnAccessorBlocksSaysSo) {
+  const auto result = end_by("wait-under-accessor");
+  EXPECT_NE(result.err.find("a host_accessor of its own"), std::string::npos) << result.err;
+  EXPECT_EQ(result.out, "last task\nvalue 1\n");
+}
+
 TEST(Exit, TheDefaultHandlerReportsAndTerminates) {
   const auto result = end_by("unhandled-error");
   EXPECT_NE(result.status, 0);

@@ -154,6 +154,16 @@ TEST(HostTask, MayBeMoveOnlyTakeAnInteropHandleAndSubmitMoreWork) {
   EXPECT_EQ(counter[0], 11);
 }
 
+TEST(HostTask, CapturesAreGoneWhenAWaitReturns) {
+  sycl::queue queue;
+  const auto shared = std::make_shared<int>();
+  for (int i = 0; i < 2000; ++i) {
+    const sycl::event done = host_task(queue, [shared] {});
+    i % 2 == 0 ? done.wait() : queue.wait();
+    ASSERT_EQ(shared.use_count(), 1);
+  }
+}
+
 TEST(AsyncErrors, GoOnceToTheQueuesHandlerOrElseTheContexts) {
   std::size_t of_queue = 0;
   std::size_t of_context = 0;

@@ -108,6 +108,22 @@ TEST_F(Traffic, MemoryStaysFlatForABufferThatIsOnlyRead) {
   EXPECT_EQ(counter[0], 7);
 }
 
+TEST_F(Traffic, FreesBehindManyHeldCommandsTakeLinearMemory) {
+  const std::size_t device_before = plugin.allocated_bytes;
+  gate hold(queue);
+  const std::size_t before = mallinfo2().uordblks;
+  for (int i = 0; i < 4000; ++i) {
+    int* const memory = sycl::malloc_device<int>(1, queue);
+    increment(queue, memory, hold.event);
+    sycl::free(memory, queue);
+  }
+  EXPECT_LT(mallinfo2().uordblks, before + 4000 * 2000);
+  EXPECT_EQ(plugin.allocated_bytes, device_before + 4000 * sizeof(int));
+  hold.open();
+  queue.wait();
+  EXPECT_EQ(plugin.allocated_bytes, device_before);
+}
+
 TEST_F(Traffic, ADeviceFailureGoesToTheHandlerOrElseOutOfTheWait) {
   increment(queue, counter.data());
   plugin.fails = true;

@@ -127,6 +127,8 @@ PISYCL_EXPORT ref<buffer_impl> make_buffer(const element_box& whole, std::size_t
                                            host_data data, const property_list& props);
 PISYCL_EXPORT ref<buffer_impl> make_sub_buffer(const ref<buffer_impl>& parent,
                                                const element_box& part);
+/// The buffer is from now on also used with elements of this alignment.
+PISYCL_EXPORT void require_alignment(const ref<buffer_impl>& buffer, std::size_t alignment);
 PISYCL_EXPORT bool is_sub_buffer(const ref<buffer_impl>& buffer) noexcept;
 PISYCL_EXPORT const property_list& buffer_properties(const ref<buffer_impl>& buffer) noexcept;
 /// A null `destination` turns the write-back off.
