@@ -113,6 +113,18 @@ TEST_F(Lanes, MathDoesNotDependOnTheWorkItemsPlace) {
   }
 }
 
+TEST_F(Lanes, ASpecialValueOfRsqrtLeavesItsNeighboursAlone) {
+  const float special[] = {0, -0.0F, INFINITY, 0x1p-140F, 0x1p-126F};
+  const float expected[] = {INFINITY, -INFINITY, 0, 0x1p70F, 0x1p63F};
+  shared_array<float> values(queue, 200, 1.7F);
+  for (std::size_t k = 0; k < 5; ++k) values[k * 11 + 1] = special[k];
+  queue.parallel_for(200, [x = values.data()](std::size_t i) { x[i] = sycl::rsqrt(x[i]); }).wait();
+  for (std::size_t k = 0; k < 5; ++k)
+    EXPECT_FLOAT_EQ(std::exchange(values[k * 11 + 1], values[0]), expected[k]);
+  EXPECT_FLOAT_EQ(values[0], 1 / std::sqrt(1.7F));
+  EXPECT_THAT(values.values(), Each(values[0]));
+}
+
 TEST_F(Lanes, EachWorkItemHasItsOwnLargeArray) {
   expect_as_on_host(70, [](std::size_t i) {
     std::array<unsigned, 5000> table{};

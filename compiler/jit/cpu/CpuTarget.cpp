@@ -43,14 +43,11 @@ constexpr StringLiteral VectorizeLoops =
     "simplifycfg)";
 
 /// How many work-items at the end of a row run as scalars. For a short kernel that is as quick as
-/// masks, and quicker to compile. But the scalar and the vector math library round differently, and
+/// masks, and quicker to compile. But scalar and vector math can round differently, and
 /// no result may depend on a work-item's place.
 unsigned scalarLimit(const Function& Item, uint64_t Cost, unsigned Width) {
   constexpr uint64_t Short = 150;
-  const auto CallsLibrary = [](const Instruction& I) {
-    return isa<CallInst>(I) && isInMathLibrary(cast<CallInst>(I));
-  };
-  if (Width > 1 && any_of(instructions(Item), CallsLibrary)) return 0;
+  if (Width > 1 && any_of(instructions(Item), roundsByWidth)) return 0;
   return Width == 1 || (Cost != 0 && Cost <= Short) ? Width : std::max(Width / 8, 2U);
 }
 

@@ -131,11 +131,9 @@ Value* widenPure(Lanes& L, Instruction& I) {
       I.getType()->isVectorTy())
     return L.replicate(I);
 
-  if (auto* Call = dyn_cast<CallInst>(&I)) {
-    Value* Wide = widenMath(L, *Call);
-    if (!Wide && isa<IntrinsicInst>(I)) Wide = widenIntrinsic(L, cast<IntrinsicInst>(I));
-    return Wide ? Wide : L.replicate(I);
-  }
+  if (Value* Wide = widenMath(L, I)) return Wide;
+  if (auto* Call = dyn_cast<IntrinsicInst>(&I))
+    if (Value* Wide = widenIntrinsic(L, *Call)) return Wide;
   if (isa<GetElementPtrInst>(I))
     return Retyped([&](Value* V) { return L.Of(V).isUniform() ? L.base(V) : L.vector(V); });
   if (!isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst, FreezeInst>(I))

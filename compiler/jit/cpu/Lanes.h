@@ -101,8 +101,8 @@ llvm::Value* widenPure(Lanes& L, llvm::Instruction& I);
 /// The vector that results, if any, from a load or a store.
 llvm::Value* widenAccess(Lanes& L, llvm::Instruction& I);
 llvm::Value* widenUpdate(Lanes& L, llvm::AtomicRMWInst& Update);
-/// A call of the vector math library, or null if it has none that is accurate enough.
-llvm::Value* widenMath(Lanes& L, llvm::CallInst& Call);
+/// The vector of a math function that has a form of its own for vectors. Else null.
+llvm::Value* widenMath(Lanes& L, llvm::Instruction& I);
 /// Emits `Call` if it is a primitive by which work-items talk to each other.
 bool emitCollective(Lanes& L, llvm::CallInst& Call);
 

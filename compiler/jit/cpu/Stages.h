@@ -57,8 +57,8 @@ void splitAtBarriers(llvm::Function& Vector, const Layout& Items, PrivateMemory&
 /// The name of the function for `double`, from `llvm.sin.f32`, `sinf` or `sin`.
 llvm::StringRef stemOf(const llvm::CallInst& Call);
 
-/// Whether the vector form of `Call` is a call of the vector math library.
-bool isInMathLibrary(const llvm::CallInst& Call);
+/// Whether the vector form of `I` may round differently from the scalar one.
+bool roundsByWidth(const llvm::Instruction& I);
 
 /// For a processor without mask registers. No pass that simplifies may follow.
 void widenMasks(llvm::Function& F, Simd Vectors);

@@ -7,6 +7,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 
 using namespace llvm;
@@ -29,7 +30,8 @@ Value* lowerSimple(Primitive Kind, CallInst& Call, IRBuilder<>& B) {
   switch (Kind) {
   case Primitive::Rsqrt:
   case Primitive::NativeRsqrt:
-    return B.CreateFDiv(ConstantFP::get(Call.getType(), 1), Unary(Intrinsic::sqrt));
+    return B.CreateFDiv(ConstantFP::get(Call.getType(), 1), Unary(Intrinsic::sqrt), "",
+                        MDBuilder(B.getContext()).createFPMath(2));
   case Primitive::NativeSqrt:
     return Unary(Intrinsic::sqrt);
   case Primitive::NativeDivide:
