@@ -84,6 +84,7 @@ TEST_F(Values, ConversionsFollowTheRoundingMode) {
     }));
   };
   EXPECT_THAT(in_each_mode(0, sycl::float2(2.5, -3.5)), ElementsAre(2, -4, 2, -3, 3, -3, 2, -4));
+  EXPECT_THAT(elements(sycl::float2(2.5, 3.8).convert<int>()), ElementsAre(2, 4));
   constexpr float top = 0x1p63F, below = 0x1.fffffep62F, odd = -0x1.000002p24F, even = -0x1p24F;
   EXPECT_THAT(in_each_mode(0.0F, sycl::long2(INT64_MAX, -16'777'217)),
               ElementsAre(top, even, below, even, top, even, below, odd));

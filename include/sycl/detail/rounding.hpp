@@ -51,7 +51,9 @@ To convert(From x) noexcept {
   } else if constexpr (std::is_same_v<To, std::byte>) {
     return std::byte{convert<unsigned char, Mode>(x)};
   } else if constexpr (is_float_v<From> && !is_float_v<To>) {
-    return static_cast<To>(round_to_integer<Mode>(x));
+    // The automatic mode is that of the source's type, so it does not truncate as a cast does.
+    constexpr rounding_mode mode = Mode == rounding_mode::automatic ? rounding_mode::rte : Mode;
+    return static_cast<To>(round_to_integer<mode>(x));
   } else if constexpr (is_float_v<To> && Mode != rounding_mode::automatic &&
                        Mode != rounding_mode::rte) {
     const auto nearest = static_cast<To>(x);
