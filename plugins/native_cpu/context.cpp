@@ -15,8 +15,6 @@ constexpr std::size_t source_alignment = 256;
 
 class mapped_memory final : public common::memory_source {
 public:
-  explicit mapped_memory(pi_device device) : device_(device) {}
-
   void* allocate(std::size_t size) override {
     // Linux would promise more memory than there is, and kill the process that then uses it.
     void* memory = nullptr;
@@ -57,26 +55,39 @@ private:
     return start + offset;
   }
 
-  pi_device device_;
+  const pi_device device_ = &pi_device_t::root();
 };
+
+common::usm_pool& add_pool(common::usm_pool_set& pools, pi_usm_kind kind, pi_device device) {
+  return pools.add(kind, device, std::make_unique<mapped_memory>(),
+                   {.source_alignment = source_alignment,
+                    .cache_limit = pi_device_t::root().limits.memory / 16});
+}
+
+common::usm_pool& pool_for(pi_context context, pi_usm_kind kind, pi_device device) {
+  if (auto* pool = context->memory.pool_for(kind, device)) return *pool;
+  if (!device) throw error(PI_ERROR_INVALID_VALUE, "the allocation has no device");
+  const std::lock_guard lock(context->sub_device_mutex);
+  auto* const pool = context->sub_device_memory.pool_for(kind, device);
+  return pool ? *pool : add_pool(context->sub_device_memory, kind, device);
+}
 
 void* allocate(pi_context context, pi_usm_kind kind, pi_device device, std::size_t size,
                std::size_t alignment) {
   check_allocation(size, alignment);
-  auto* const pool = context->memory.pool_for(kind, device);
-  if (!pool) throw error(PI_ERROR_INVALID_VALUE, "the device is not in the context");
-  if (void* memory = pool->allocate(size, alignment)) return memory;
+  if (void* memory = pool_for(context, kind, device).allocate(size, alignment)) return memory;
+  const pi_device_t& root = pi_device_t::root();
   throw error(device ? PI_ERROR_OUT_OF_DEVICE_MEMORY : PI_ERROR_OUT_OF_HOST_MEMORY,
               "cannot allocate " + std::to_string(size) + " bytes: the CPU device has " +
-                  std::to_string(context->device->limits.memory) + ", of which " +
-                  std::to_string(context->device->mapped_bytes) + " are in use");
+                  std::to_string(root.limits.memory) + ", of which " +
+                  std::to_string(root.mapped_bytes) + " are in use");
 }
 
 } // namespace
 
-void entry::piContextCreate(uint32_t num_devices, const pi_device* devices, pi_context* context) {
+void entry::piContextCreate(uint32_t num_devices, const pi_device*, pi_context* context) {
   if (num_devices == 0) throw error(PI_ERROR_INVALID_VALUE, "a context needs a device");
-  *context = new pi_context_t(devices[0]);
+  *context = new pi_context_t;
 }
 
 void entry::piextUSMHostAlloc(pi_context context, size_t size, size_t alignment, void** pointer) {
@@ -94,7 +105,9 @@ void entry::piextUSMSharedAlloc(pi_context context, pi_device device, size_t siz
 }
 
 void entry::piextUSMFree(pi_context context, void* pointer) {
-  if (!context->memory.free(pointer))
+  if (context->memory.free(pointer)) return;
+  const std::lock_guard lock(context->sub_device_mutex);
+  if (!context->sub_device_memory.free(pointer))
     throw error(PI_ERROR_INVALID_VALUE,
                 "the pointer to free is not the start of a live allocation of this context");
 }
@@ -102,15 +115,17 @@ void entry::piextUSMFree(pi_context context, void* pointer) {
 void entry::piextUSMGetMemAllocInfo(pi_context context, const void* pointer,
                                     pi_usm_allocation* allocation) {
   *allocation = context->memory.find(pointer);
+  if (allocation->kind != PI_USM_UNKNOWN) return;
+  const std::lock_guard lock(context->sub_device_mutex);
+  *allocation = context->sub_device_memory.find(pointer);
 }
 
 } // namespace pi
 
-pi_context_t::pi_context_t(pi_device device) : device(device) {
-  for (const auto kind : {PI_USM_DEVICE, PI_USM_SHARED, PI_USM_HOST})
-    memory.add(
-        kind, kind == PI_USM_HOST ? nullptr : device, std::make_unique<pi::mapped_memory>(device),
-        {.source_alignment = pi::source_alignment, .cache_limit = device->limits.memory / 16});
+pi_context_t::pi_context_t() {
+  for (const auto kind : {PI_USM_DEVICE, PI_USM_SHARED})
+    pi::add_pool(memory, kind, &pi_device_t::root());
+  pi::add_pool(memory, PI_USM_HOST, nullptr);
 }
 
 PI_DEFINE_REFERENCE_COUNTING(Context, pi_context)

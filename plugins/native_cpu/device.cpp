@@ -1,130 +1,107 @@
+// The tree of devices.
 #include "device.hpp"
 
-#include "common/entry_points.hpp"
-#include "common/info.hpp"
-#include "processor.hpp"
+#include "common/error.hpp"
 
-#include <pi/cpu_kernel.h>
+#include <algorithm>
+#include <bit>
 
-#include <array>
+using pi::cpu::cpu_list;
+using pi::cpu::topology;
 
-struct pi_platform_t {};
-
-namespace pi {
 namespace {
 
-pi_platform_t the_platform;
-std::atomic<pi_device> made_device;
-
-/// Never destroyed, because a program may exit while other threads still use it.
-pi_device the_device() {
-  static const pi_device device = [] {
-    made_device = new pi_device_t;
-    // A child could never finish a command that was running at the fork.
-    pthread_atfork([] { made_device.load()->pool.drain(); }, nullptr,
-                   [] { made_device.load()->pool.forget_threads(); });
-    return made_device.load();
-  }();
-  return device;
-}
-
-constexpr std::uint64_t features =
-    PI_FEATURE_FP16 | PI_FEATURE_FP64 | PI_FEATURE_ATOMIC64 | PI_FEATURE_PROFILING |
-    PI_FEATURE_USM_HOST | PI_FEATURE_USM_SHARED | PI_FEATURE_USM_ATOMIC_HOST |
-    PI_FEATURE_USM_ATOMIC_SHARED | PI_FEATURE_USM_SYSTEM | PI_FEATURE_HOST_MEMORY;
+/// The head of a list of all devices. It only grows.
+std::atomic<pi_device> newest_device;
+pi::cpu::spin_lock making_lock;
 
 } // namespace
 
-std::uint64_t cpu::cache_size() {
-  static const std::uint64_t size = [] {
-    const pi_device device = the_device();
-    const auto listed =
-        last_level_cache(device->pool.affinity(), device->limits.cores, "/sys/devices/system/cpu");
-    // The C library's figure may be that of a whole socket, of which we have a small part.
-    return listed != 0 ? listed
-                       : std::max<std::int64_t>(sysconf(_SC_LEVEL3_CACHE_SIZE), min_cache_size);
+pi_device_t::pi_device_t(pi_device parent, pi_partition made_by, cpu_list cpus,
+                         pi::cpu::resource_limits limits)
+    : parent(parent), made_by(made_by), cpus(std::move(cpus)), limits(limits),
+      older_(newest_device) {
+  newest_device = this;
+}
+
+pi_device_t& pi_device_t::root() {
+  static const pi_device device = [] {
+    const pi_device made =
+        new pi_device_t(nullptr, {}, pi::cpu::allowed_cpus(), pi::cpu::process_limits());
+    // A child could never finish a command that was running at the fork.
+    pthread_atfork([] { root().pool.drain(); }, nullptr,
+                   [] {
+                     for (pi_device each = newest_device; each; each = each->older_)
+                       each->pool.forget_threads();
+                   });
+    return made;
   }();
-  return size;
+  return *device;
 }
 
-void entry::piTearDown(void*) {
-  if (const pi_device device = made_device) device->pool.stop();
+void pi_device_t::stop_all() noexcept {
+  for (pi_device each = newest_device; each; each = each->older_) each->pool.stop();
 }
 
-void entry::piPlatformsGet(uint32_t capacity, pi_platform* platforms, uint32_t* count) {
-  give_list(std::array{&the_platform}, capacity, platforms, count);
+std::uint64_t pi_device_t::cache_size() {
+  auto size = cache_size_.load(std::memory_order_relaxed);
+  if (size != 0) return size;
+  size = topology().last_level_cache(cpus, limits.cores);
+  // The C library's figure may be that of a whole socket, of which we have a small part.
+  if (size == 0)
+    size = std::max<std::int64_t>(sysconf(_SC_LEVEL3_CACHE_SIZE), pi::cpu::min_cache_size);
+  return cache_size_ = size;
 }
 
-void entry::piPlatformGetInfo(pi_platform, pi_platform_info name, size_t size, void* value,
-                              size_t* size_ret) {
-  const info_result answer{size, value, size_ret};
-  switch (name) {
-  case PI_PLATFORM_INFO_NAME:
-    return answer("PiSYCL Native CPU");
-  case PI_PLATFORM_INFO_VENDOR:
-    return answer("PiSYCL");
-  case PI_PLATFORM_INFO_VERSION:
-    return answer(PI_PLUGIN_VERSION);
-  default:
-    info_result::unknown(name);
+std::uint64_t pi_device_t::partitions() const {
+  if (limits.cores == 1) return 0;
+  std::uint64_t bits = PI_PARTITION_EQUALLY | PI_PARTITION_BY_COUNTS;
+  for (unsigned domain = PI_PARTITION_NUMA; domain <= PI_PARTITION_L1_CACHE; domain <<= 1) {
+    const auto groups = topology().split(cpus, static_cast<pi_partition>(domain)).size();
+    if (groups > 1 && groups <= limits.cores) bits |= domain;
   }
+  return bits;
 }
 
-void entry::piDevicesGet(pi_platform, uint32_t capacity, pi_device* devices, uint32_t* count) {
-  give_list(std::array{the_device()}, capacity, devices, count);
-}
+std::vector<pi_device> pi_device_t::partition(pi_partition by,
+                                              std::span<const std::uint64_t> counts) {
+  const bool is_counted = by == PI_PARTITION_EQUALLY || by == PI_PARTITION_BY_COUNTS;
+  if (is_counted ? limits.cores == 1
+                 : !std::has_single_bit<unsigned>(by) || (partitions() & by) == 0)
+    throw pi::error(PI_ERROR_UNSUPPORTED, "the device cannot be partitioned in this way");
 
-void entry::piDeviceGetInfo(pi_device device, pi_device_info name, size_t size, void* value,
-                            size_t* size_ret) {
-  const info_result answer{size, value, size_ret};
-  switch (name) {
-  case PI_DEVICE_INFO_TYPE:
-    return answer(PI_DEVICE_TYPE_CPU);
-  case PI_DEVICE_INFO_NAME:
-    return answer(cpu::processor::name());
-  case PI_DEVICE_INFO_VENDOR:
-    return answer(cpu::processor::vendor());
-  case PI_DEVICE_INFO_VERSION:
-    return answer("x86-64");
-  case PI_DEVICE_INFO_DRIVER_VERSION:
-    return answer(PI_PLUGIN_VERSION);
-  case PI_DEVICE_INFO_VENDOR_ID:
-    return answer(cpu::processor::vendor_id());
-  case PI_DEVICE_INFO_BINARY_FORMAT:
-    return answer(PI_BINARY_HOST_ELF);
-  case PI_DEVICE_INFO_ARCHITECTURE:
-    return answer(cpu::processor::fingerprint());
-  case PI_DEVICE_INFO_FEATURES:
-    return answer(features);
-  case PI_DEVICE_INFO_COMPUTE_UNITS:
-    return answer(device->limits.cores);
-  case PI_DEVICE_INFO_CLOCK_MHZ:
-    return answer(cpu::processor::clock_mhz());
-  case PI_DEVICE_INFO_MAX_WORK_GROUP_SIZE:
-    return answer(PI_CPU_MAX_WORK_GROUP_SIZE);
-  case PI_DEVICE_INFO_MAX_WORK_ITEM_SIZES:
-    return answer(
-        {PI_CPU_MAX_WORK_GROUP_SIZE, PI_CPU_MAX_WORK_GROUP_SIZE, PI_CPU_MAX_WORK_GROUP_SIZE});
-  case PI_DEVICE_INFO_SUB_GROUP_SIZES:
-    return answer(PI_CPU_SUB_GROUP_SIZE);
-  case PI_DEVICE_INFO_VECTOR_SIZE:
-    return answer(cpu::processor::vector_size());
-  case PI_DEVICE_INFO_GLOBAL_MEM_SIZE:
-  case PI_DEVICE_INFO_MAX_ALLOC_SIZE:
-    return answer(device->limits.memory);
-  case PI_DEVICE_INFO_CACHE_SIZE:
-    return answer(cpu::cache_size());
-  case PI_DEVICE_INFO_CACHE_LINE_SIZE:
-    return answer(64);
-  case PI_DEVICE_INFO_LOCAL_MEM_SIZE:
-    return answer(cpu::max_local_memory_size);
-  case PI_DEVICE_INFO_MAX_PARAMETER_SIZE:
-    return answer(cpu::max_closure_size);
-  case PI_DEVICE_INFO_TIMER_RESOLUTION_NS:
-    return answer(1);
-  default:
-    info_result::unknown(name);
+  std::vector<pi_device> parts;
+  if (!is_counted) {
+    const auto groups = topology().split(cpus, by);
+    for (const auto& group : groups)
+      parts.push_back(
+          part(by, group, std::max<std::size_t>(1, group.size() * limits.cores / cpus.size())));
+    return parts;
   }
+
+  std::uint64_t left = limits.cores;
+  for (const auto count : counts) {
+    if (count == 0 || count > left)
+      throw pi::error(PI_ERROR_INVALID_VALUE,
+                      "each sub-device needs a compute unit, and together they can have " +
+                          std::to_string(limits.cores));
+    left -= count;
+  }
+  const auto ordered = topology().by_closeness(cpus);
+  const auto start_of = [&](std::uint64_t core) {
+    return ordered.begin() + core * ordered.size() / limits.cores;
+  };
+  for (std::uint64_t first = 0; const auto count : counts) {
+    parts.push_back(part(by, {start_of(first), start_of(first + count)}, count));
+    first += count;
+  }
+  return parts;
 }
 
-} // namespace pi
+/// Equal parts are one device, so that repeated partitions add no threads.
+pi_device pi_device_t::part(pi_partition by, const cpu_list& own_cpus, unsigned cores) {
+  const std::lock_guard lock(making_lock);
+  for (pi_device each = newest_device; each; each = each->older_)
+    if (each->parent == this && each->made_by == by && each->cpus == own_cpus) return each;
+  return new pi_device_t(this, by, own_cpus, {cores, limits.memory});
+}

@@ -16,8 +16,8 @@ void entry::piEnqueueKernelLaunch(pi_queue queue, pi_kernel kernel, const pi_lau
   // Unloading the kernel that is replaced must wait until the queue is unlocked.
   ref<pi_kernel_t> replaced;
   queue->enqueue({waits, num_waits}, event, [&](command& next) {
-    next.work.emplace<cpu::kernel_task>(kernel, *launch, next.storage, queue->failures,
-                                        next.sequence);
+    next.work.emplace<cpu::kernel_task>(queue->device, kernel, *launch, next.storage,
+                                        queue->failures, next.sequence);
     if (next.kernel.get() != kernel) replaced = std::exchange(next.kernel, ref(kernel));
   });
 }
@@ -32,15 +32,15 @@ void entry::piextUSMEnqueueMemcpy(pi_queue queue, void* destination, const void*
 void entry::piextUSMEnqueueMemcpyRect(pi_queue queue, const pi_rect_copy* copy, uint32_t num_waits,
                                       const pi_event* waits, pi_event* event) {
   queue->enqueue({waits, num_waits}, event,
-                 [&](command& next) { next.work.emplace<cpu::copy_task>(*copy); });
+                 [&](command& next) { next.work.emplace<cpu::copy_task>(queue->device, *copy); });
 }
 
 void entry::piextUSMEnqueueFill(pi_queue queue, void* destination, const void* pattern,
                                 size_t pattern_size, size_t count, uint32_t num_waits,
                                 const pi_event* waits, pi_event* event) {
   queue->enqueue({waits, num_waits}, event, [&](command& next) {
-    next.work.emplace<cpu::fill_task>(destination, pi_bytes{pattern, pattern_size}, count,
-                                      next.storage);
+    next.work.emplace<cpu::fill_task>(queue->device, destination, pi_bytes{pattern, pattern_size},
+                                      count, next.storage);
   });
 }
 

@@ -17,8 +17,10 @@ void failure_log::add(std::uint64_t sequence, const std::string& kernel, const c
   if (messages_.contains(sequence)) return;
   if (!message) message = "an assertion does not hold";
   try {
-    const auto place = file ? std::string(" at ") + file + ':' + std::to_string(line) : "";
-    messages_.emplace(sequence, "kernel '" + kernel + "' failed" + place + ": " + message);
+    // The symbol of a kernel is hard to read, so it only stands in for a missing place.
+    const auto which = file ? std::string("a kernel failed at ") + file + ':' + std::to_string(line)
+                            : "kernel '" + kernel + "' failed";
+    messages_.emplace(sequence, which + ": " + message);
     has_any_ = true;
   } catch (const std::bad_alloc&) {
     std::fprintf(stderr, "PiSYCL: kernel '%s' failed: %s\n", kernel.c_str(), message);

@@ -60,13 +60,13 @@ const void* copy_closure(const pi_launch& launch, scratch& storage) {
 
 } // namespace
 
-kernel_task::kernel_task(pi_kernel kernel, const pi_launch& launch, scratch& storage,
-                         failure_log& failures, std::uint64_t sequence)
+kernel_task::kernel_task(pi_device device, pi_kernel kernel, const pi_launch& launch,
+                         scratch& storage, failure_log& failures, std::uint64_t sequence)
     : kernel_(kernel), closure_(copy_closure(launch, storage)), failures_(&failures),
       sequence_(sequence) {
   const pi_cpu_kernel& code = kernel->code;
   items = check_launch(launch, PI_CPU_MAX_WORK_GROUP_SIZE, max_local_memory_size);
-  cache_size = items >= many_items ? cpu::cache_size() : UINT64_MAX;
+  cache_size = items >= many_items ? device->cache_size() : UINT64_MAX;
   ns_per_item = &kernel->ns_per_item;
   for (const int axis : {0, 1, 2}) {
     global_size[axis] = launch.global_size[axis];
@@ -84,7 +84,7 @@ kernel_task::kernel_task(pi_kernel kernel, const pi_launch& launch, scratch& sto
     units = items / (local_size[0] * local_size[1] * local_size[2]);
   } else {
     units = items;
-    granule = granule_for(code, items, kernel->program->threads);
+    granule = granule_for(code, items, device->limits.cores);
   }
   private_offset_ = (launch.local_memory_size + line_size - 1) / line_size * line_size;
   memory_size_ =

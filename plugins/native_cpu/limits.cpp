@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <fstream>
-#include <set>
 #include <thread>
 
 namespace pi::cpu {
@@ -60,30 +59,21 @@ resource_limits within_cgroups(resource_limits limits, const std::string& member
   return limits;
 }
 
-std::uint64_t last_level_cache(std::span<const cpu_set_t> mask, unsigned cores,
-                               const std::string& folder) {
-  // Each cache is known by the list of CPUs that share it.
-  std::set<std::string> seen;
-  std::uint64_t kibibytes = 0;
-  for (std::size_t cpu = 0; cpu < mask.size() * CPU_SETSIZE && seen.size() < cores; ++cpu) {
-    if (!CPU_ISSET_S(cpu, mask.size_bytes(), mask.data())) continue;
-    for (const char* index : {"index3", "index2"}) {
-      const auto cache = folder + "/cpu" + std::to_string(cpu) + "/cache/" + index;
-      std::string sharers;
-      if (!(std::ifstream(cache + "/shared_cpu_list") >> sharers)) continue;
-      if (seen.insert(sharers).second) kibibytes += numbers(cache + "/size").first;
-      break;
-    }
-  }
-  return kibibytes << 10;
+std::vector<unsigned> allowed_cpus() {
+  cpu_mask mask{};
+  if (sched_getaffinity(0, sizeof mask, mask.data()) != 0)
+    for (unsigned cpu = 0; cpu < std::max(1U, std::thread::hardware_concurrency()); ++cpu)
+      CPU_SET_S(cpu, sizeof mask, mask.data());
+  std::vector<unsigned> cpus(CPU_COUNT_S(sizeof mask, mask.data()));
+  for (unsigned cpu = 0, found = 0; found < cpus.size(); ++cpu)
+    if (CPU_ISSET_S(cpu, sizeof mask, mask.data())) cpus[found++] = cpu;
+  return cpus;
 }
 
 resource_limits process_limits() {
-  const auto mask = current_affinity();
-  const unsigned cores = mask.empty() ? std::thread::hardware_concurrency()
-                                      : CPU_COUNT_S(mask.size() * sizeof(cpu_set_t), mask.data());
   const std::uint64_t memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  return within_cgroups({std::max(cores, 1U), memory}, "/proc/self/cgroup", "/sys/fs/cgroup");
+  return within_cgroups({static_cast<unsigned>(allowed_cpus().size()), memory}, "/proc/self/cgroup",
+                        "/sys/fs/cgroup");
 }
 
 } // namespace pi::cpu

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <sched.h>
-#include <span>
 #include <string>
+#include <vector>
 
 namespace pi::cpu {
 
@@ -13,6 +12,9 @@ struct resource_limits {
   std::uint64_t memory;
 };
 
+/// The numbers of the CPUs in the calling thread's affinity mask.
+std::vector<unsigned> allowed_cpus();
+
 /// The calling thread's affinity mask and the physical memory, within the process's cgroups.
 resource_limits process_limits();
 
@@ -20,10 +22,5 @@ resource_limits process_limits();
 /// and `mount` a folder like /sys/fs/cgroup.
 resource_limits within_cgroups(resource_limits limits, const std::string& membership,
                                const std::string& mount);
-
-/// The bytes of last-level cache that `cores` threads can use together on the CPUs of `mask`, or 0
-/// if that is not known. `folder` is like /sys/devices/system/cpu.
-std::uint64_t last_level_cache(std::span<const cpu_set_t> mask, unsigned cores,
-                               const std::string& folder);
 
 } // namespace pi::cpu

@@ -16,7 +16,9 @@ std::atomic<float> copy_ns_per_byte;
 std::atomic<float> fill_ns_per_byte;
 
 /// Whether a task that writes this much would only push everything else out of the cache.
-bool exceeds_cache(std::size_t bytes) { return bytes > min_cache_size && bytes >= cache_size(); }
+bool exceeds_cache(pi_device device, std::size_t bytes) {
+  return bytes > min_cache_size && bytes >= device->cache_size();
+}
 
 /// Copies without first reading the destination into the cache. The C library does that only for
 /// one large call, and it sees just a chunk of the task. Needs an _mm_sfence afterwards.
@@ -40,9 +42,10 @@ void copy_bytes(std::byte* to, const std::byte* from, std::size_t size, bool str
 
 } // namespace
 
-copy_task::copy_task(const pi_rect_copy& copy) : copy_(copy) {
+copy_task::copy_task(pi_device device, const pi_rect_copy& copy) : copy_(copy) {
   units = items = check_copy(copy);
   granule = granule_bytes;
+  streams_ = copy.size[0] >= granule_bytes && exceeds_cache(device, items);
   ns_per_item = &copy_ns_per_byte;
   is_tiny = units == 0 || (units <= tiny_bytes && copy.size[1] * copy.size[2] <= 256);
 }
@@ -50,7 +53,6 @@ copy_task::copy_task(const pi_rect_copy& copy) : copy_(copy) {
 void copy_task::run(std::uint64_t begin, std::uint64_t end, scratch&) const noexcept {
   if (begin == end) return;
   const auto& [row_size, rows, slices] = copy_.size;
-  const bool streams = row_size >= granule_bytes && exceeds_cache(units);
   std::size_t column = begin % row_size;
   std::size_t row = begin / row_size % rows;
   std::size_t slice = begin / row_size / rows;
@@ -60,17 +62,18 @@ void copy_task::run(std::uint64_t begin, std::uint64_t end, scratch&) const noex
                    row * copy_.destination_row_pitch + column,
                static_cast<const std::byte*>(copy_.source) + slice * copy_.source_slice_pitch +
                    row * copy_.source_row_pitch + column,
-               size, streams);
+               size, streams_);
     left -= size;
     if (++row == rows) {
       row = 0;
       ++slice;
     }
   }
-  if (streams) _mm_sfence();
+  if (streams_) _mm_sfence();
 }
 
-fill_task::fill_task(void* destination, pi_bytes pattern, std::size_t count, scratch& storage)
+fill_task::fill_task(pi_device device, void* destination, pi_bytes pattern, std::size_t count,
+                     scratch& storage)
     : destination_(static_cast<std::byte*>(destination)), pattern_size_(pattern.size) {
   items = check_fill(destination, pattern.data, pattern.size, count);
   pattern_ = static_cast<const std::byte*>(
@@ -79,6 +82,7 @@ fill_task::fill_task(void* destination, pi_bytes pattern, std::size_t count, scr
   if (std::memcmp(pattern_, pattern_ + 1, pattern.size - 1) == 0) pattern_size_ = 1;
   units = items / pattern_size_;
   granule = std::max<std::size_t>(1, granule_bytes / pattern_size_);
+  streams_ = exceeds_cache(device, items);
   ns_per_item = &fill_ns_per_byte;
   is_tiny = items <= tiny_bytes;
 }
@@ -87,8 +91,7 @@ void fill_task::run(std::uint64_t begin, std::uint64_t end, scratch&) const noex
   if (begin == end) return;
   std::byte* const start = destination_ + begin * pattern_size_;
   const std::size_t size = (end - begin) * pattern_size_;
-  const bool streams = exceeds_cache(items);
-  if (pattern_size_ == 1 && !streams) {
+  if (pattern_size_ == 1 && !streams_) {
     std::memset(start, std::to_integer<int>(*pattern_), size);
     return;
   }
@@ -98,8 +101,8 @@ void fill_task::run(std::uint64_t begin, std::uint64_t end, scratch&) const noex
   for (; block < size && block < 2 * granule_bytes; block *= 2)
     std::memcpy(start + block, start, std::min(block, size - block));
   for (std::size_t done = block; done < size; done += block)
-    copy_bytes(start + done, start, std::min(block, size - done), streams);
-  if (streams) _mm_sfence();
+    copy_bytes(start + done, start, std::min(block, size - done), streams_);
+  if (streams_) _mm_sfence();
 }
 
 } // namespace pi::cpu

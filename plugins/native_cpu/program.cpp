@@ -2,7 +2,6 @@
 
 #include "common/entry_points.hpp"
 #include "common/info.hpp"
-#include "device.hpp"
 
 #include <pi/elf.h>
 
@@ -62,9 +61,9 @@ pi_cpu_kernel find_kernel(pi_program program, const std::string& name) {
 
 } // namespace
 
-void entry::piProgramCreateWithBinary(pi_context, pi_device device, const void* binary, size_t size,
+void entry::piProgramCreateWithBinary(pi_context, pi_device, const void* binary, size_t size,
                                       pi_program* program) {
-  *program = new pi_program_t(device, {binary, size});
+  *program = new pi_program_t({binary, size});
 }
 
 void entry::piKernelCreate(pi_program program, const char* name, pi_kernel* kernel) {
@@ -91,8 +90,7 @@ void entry::piKernelGetGroupInfo(pi_kernel kernel, pi_kernel_group_info name, si
 
 } // namespace pi
 
-pi_program_t::pi_program_t(pi_device device, pi_bytes binary)
-    : threads(device->limits.cores), library(pi::load(binary), dlclose) {}
+pi_program_t::pi_program_t(pi_bytes binary) : library(pi::load(binary), dlclose) {}
 
 pi_kernel_t::pi_kernel_t(pi_program program, const char* name)
     : program(program), name(name), code(pi::find_kernel(program, name)) {}

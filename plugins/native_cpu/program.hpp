@@ -11,10 +11,8 @@
 #include <string>
 
 struct pi_program_t : pi::ref_counted<pi_program_t> {
-  pi_program_t(pi_device device, pi_bytes binary);
+  explicit pi_program_t(pi_bytes binary);
 
-  /// Of its device.
-  const unsigned threads;
   const std::unique_ptr<void, int (*)(void*)> library;
 };
 

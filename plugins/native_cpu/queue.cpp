@@ -11,9 +11,9 @@ constexpr unsigned max_unused_events = 4096;
 
 } // namespace
 
-pi_queue_t::pi_queue_t(pi_context context, pi_queue_flags flags)
-    : is_profiling((flags & PI_QUEUE_PROFILING) != 0), context_(context),
-      pool_(context->device->pool), oldest_(new command), newest_(oldest_), last_run_(oldest_) {}
+pi_queue_t::pi_queue_t(pi_context context, pi_device device, pi_queue_flags flags)
+    : device(device), is_profiling((flags & PI_QUEUE_PROFILING) != 0), context_(context),
+      pool_(device->pool), oldest_(new command), newest_(oldest_), last_run_(oldest_) {}
 
 pi_queue_t::~pi_queue_t() {
   while (oldest_) delete std::exchange(oldest_, oldest_->next);
@@ -108,8 +108,9 @@ pi_event_status pi_queue_t::status(std::uint64_t sequence) const {
 
 namespace pi {
 
-void entry::piQueueCreate(pi_context context, pi_device, pi_queue_flags flags, pi_queue* queue) {
-  *queue = new pi_queue_t(context, flags);
+void entry::piQueueCreate(pi_context context, pi_device device, pi_queue_flags flags,
+                          pi_queue* queue) {
+  *queue = new pi_queue_t(context, device, flags);
 }
 
 void entry::piQueueFinish(pi_queue queue) {

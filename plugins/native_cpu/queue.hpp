@@ -30,7 +30,7 @@ struct alignas(line_size) command {
   ref<pi_kernel_t> kernel;
 
   const task& as_task() const {
-    return std::visit([](const task& any) -> const task& { return any; }, work);
+    return *std::visit([](const auto& any) -> const task* { return &any; }, work);
   }
 };
 
@@ -42,7 +42,7 @@ struct alignas(line_size) command {
 struct pi_queue_t final : pi::cpu::runnable, pi::ref_counted<pi_queue_t> {
   using command = pi::cpu::command;
 
-  pi_queue_t(pi_context context, pi_queue_flags flags);
+  pi_queue_t(pi_context context, pi_device device, pi_queue_flags flags);
   ~pi_queue_t();
 
   /// `describe(command&)` sets the command's work. If it throws, nothing is enqueued.
@@ -65,6 +65,7 @@ struct pi_queue_t final : pi::cpu::runnable, pi::ref_counted<pi_queue_t> {
   /// Takes back an event that has no reference left.
   void recycle(pi_event event) noexcept;
 
+  const pi_device device;
   const bool is_profiling;
   pi::cpu::failure_log failures;
 

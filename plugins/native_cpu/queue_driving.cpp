@@ -64,8 +64,8 @@ bool pi_queue_t::help(thread_pool::guest& guest, std::uint64_t sequence, int dep
       bool advances = true;
       while (advances && !has_reached(sequence)) {
         if (const auto* awaited = obstacle(*head()))
-          advances =
-              depth < max_help_depth && awaited->queue->help(guest, awaited->sequence, depth + 1);
+          advances = depth < max_help_depth && guest.is_of(awaited->queue->pool_) &&
+                     awaited->queue->help(guest, awaited->sequence, depth + 1);
         else
           run_head(*place);
       }
@@ -121,7 +121,7 @@ void pi_queue_t::post_when_reached(std::uint64_t sequence, pi_queue waiter) noex
   } catch (const std::bad_alloc&) {
     // It cannot be parked, so the pool tries it again.
   }
-  pool_.post(*waiter);
+  waiter->pool_.post(*waiter);
 }
 
 void pi_queue_t::notify_watchers() {
@@ -130,7 +130,7 @@ void pi_queue_t::notify_watchers() {
     auto first = waiting_queues_.begin();
     for (; first != waiting_queues_.end() && has_reached(first->first);
          first = waiting_queues_.erase(first))
-      pool_.post(*first->second);
+      first->second->pool_.post(*first->second);
     watched_.store(first == waiting_queues_.end() ? UINT64_MAX : first->first);
   }
   progress_.notify_all();

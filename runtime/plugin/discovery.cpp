@@ -34,16 +34,6 @@ std::vector<fs::path> plugin_files(const discovery::request& wanted) {
   return files;
 }
 
-/// `query` takes the three last arguments of piPlatformsGet or piDevicesGet.
-template <class Handle, class Query>
-std::vector<Handle> query_handles(Query query) {
-  std::uint32_t count = 0;
-  query(0U, nullptr, &count);
-  std::vector<Handle> handles(count);
-  if (count != 0) query(count, handles.data(), &count);
-  return handles;
-}
-
 /// One search, which fills in a discovery.
 class search {
 public:
@@ -112,14 +102,11 @@ private:
 
     std::vector<found_platform> platforms;
     std::uint64_t number = 0;
-    for (const auto handle :
-         query_handles<pi_platform>([&](auto... list) { owner.piPlatformsGet(list...); })) {
+    for (const auto handle : owner.platforms()) {
       found_platform platform{&owner, handle};
-      for (const auto device :
-           query_handles<pi_device>([&](auto... list) { owner.piDevicesGet(handle, list...); })) {
+      for (const auto device : owner.devices(handle)) {
         const auto type = static_cast<pi_device_type>(owner.number(device, PI_DEVICE_INFO_TYPE));
-        const device_label label{owner.backend(), type, number++};
-        if (wanted_.selection.selects(label)) platform.devices.push_back({device, label});
+        add_if_selected(platform, {device, {owner.backend(), type, number++}});
       }
       if (!platform.devices.empty()) platforms.push_back(std::move(platform));
     }
@@ -129,6 +116,19 @@ private:
                               : concat(wanted_.selection.origin,
                                        " selects none of its devices (it has ", number, ')'));
     found_.platforms.insert(found_.platforms.end(), platforms.begin(), platforms.end());
+  }
+
+  /// Also adds the selected parts of the device, which then count as root devices.
+  void add_if_selected(found_platform& platform, found_device device) const {
+    if (wanted_.selection.selects(device.label)) platform.devices.push_back(device);
+    if (device.label.sub_path.size() == wanted_.selection.depth()) return;
+    const pi_partition domain = platform.owner->next_domain(device.handle);
+    if (!domain) return;
+    device.label.sub_path.push_back(0);
+    for (const auto part : platform.owner->partition(device.handle, domain)) {
+      add_if_selected(platform, {part, device.label});
+      ++device.label.sub_path.back();
+    }
   }
 
   void note_fault(const fs::path& file, std::string_view fault) {

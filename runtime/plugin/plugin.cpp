@@ -34,6 +34,16 @@ std::uint64_t query_number(Query query) {
   return number;
 }
 
+/// `query` takes the three last arguments of an entry such as piDevicesGet.
+template <class Handle, class Query>
+std::vector<Handle> query_handles(Query query) {
+  std::uint32_t count = 0;
+  query(0U, nullptr, &count);
+  std::vector<Handle> handles(count);
+  if (count != 0) query(count, handles.data(), &count);
+  return handles;
+}
+
 } // namespace
 
 std::string plugin::last_error() const {
@@ -77,6 +87,32 @@ std::uint64_t plugin::number(pi_event event, pi_event_info name) const {
 
 std::uint64_t plugin::number(pi_event event, pi_profiling_info name) const {
   return query_number([&](auto... result) { piEventGetProfilingInfo(event, name, result...); });
+}
+
+std::vector<pi_platform> plugin::platforms() const {
+  return query_handles<pi_platform>([&](auto... list) { piPlatformsGet(list...); });
+}
+
+std::vector<pi_device> plugin::devices(pi_platform platform) const {
+  return query_handles<pi_device>([&](auto... list) { piDevicesGet(platform, list...); });
+}
+
+std::uint64_t plugin::partitions(pi_device device) const {
+  const bool can_partition = std::ranges::count(unsupported_, "piDevicePartition") == 0;
+  return can_partition ? number(device, PI_DEVICE_INFO_PARTITIONS) : 0;
+}
+
+pi_partition plugin::next_domain(pi_device device) const {
+  const std::uint64_t domains = partitions(device) & ~std::uint64_t{PI_PARTITION_NUMA - 1};
+  return static_cast<pi_partition>(domains & -domains);
+}
+
+std::vector<pi_device> plugin::partition(pi_device device, pi_partition by,
+                                         std::span<const std::uint64_t> counts) const {
+  return query_handles<pi_device>([&](auto... list) {
+    piDevicePartition(device, by, static_cast<std::uint32_t>(counts.size()), counts.data(),
+                      list...);
+  });
 }
 
 } // namespace sycl::detail

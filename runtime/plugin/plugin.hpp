@@ -3,6 +3,7 @@
 #include <pi/pi.h>
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -59,6 +60,15 @@ public:
   std::uint64_t number(pi_kernel kernel, pi_kernel_group_info name) const;
   std::uint64_t number(pi_event event, pi_event_info name) const;
   std::uint64_t number(pi_event event, pi_profiling_info name) const;
+
+  std::vector<pi_platform> platforms() const;
+  std::vector<pi_device> devices(pi_platform platform) const;
+  /// The pi_partition bits of the device.
+  std::uint64_t partitions(pi_device device) const;
+  /// The widest affinity domain that splits the device, or 0.
+  pi_partition next_domain(pi_device device) const;
+  std::vector<pi_device> partition(pi_device device, pi_partition by,
+                                   std::span<const std::uint64_t> counts = {}) const;
 
 private:
   bool is_torn_down() const noexcept { return layer_slot_ < 0; }

@@ -57,12 +57,13 @@ std::string backend_of(std::string_view word) {
 device_pattern parse_selector_device(std::string_view backend, std::string_view device) {
   const auto levels = split(device, '.');
   device_pattern pattern{backend_of(backend), selector_grammar.type_of(levels[0]),
-                         to_number(levels[0]), levels.size() > 1};
+                         to_number(levels[0])};
   if (!pattern.type && !pattern.number && levels[0] != "*")
     selector_grammar.reject(device, "is not a device");
   if (levels.size() > 3) selector_grammar.reject(device, "has over two levels of sub-device");
   for (const auto level : std::span(levels).subspan(1))
-    if (level != "*" && !to_number(level)) selector_grammar.reject(device, "is not a sub-device");
+    if (!pattern.sub_path.emplace_back(to_number(level)) && level != "*")
+      selector_grammar.reject(device, "is not a sub-device");
   return pattern;
 }
 
@@ -110,16 +111,33 @@ void check_backend(const device_pattern& pattern, std::span<const std::string> f
 
 } // namespace
 
-bool device_pattern::matches(const device_label& device) const {
-  return !sub_devices && matches_backend(device.backend) &&
-         type.value_or(device.type) == device.type &&
+std::string device_label::text() const {
+  std::string name = concat(backend, ':', number);
+  for (const auto place : sub_path) name += concat('.', place);
+  return name;
+}
+
+bool device_pattern::covers(const device_label& device) const {
+  if (sub_path.size() > device.sub_path.size()) return false;
+  for (std::size_t level = 0; level < sub_path.size(); ++level)
+    if (sub_path[level] && sub_path[level] != device.sub_path[level]) return false;
+  return matches_backend(device.backend) && type.value_or(device.type) == device.type &&
          number.value_or(device.number) == device.number;
 }
 
 bool device_selection::selects(const device_label& device) const {
-  const auto matches = [&](const device_pattern& pattern) { return pattern.matches(device); };
-  return (accepted.empty() || std::ranges::any_of(accepted, matches)) &&
-         std::ranges::none_of(discarded, matches);
+  const auto covers = [&](const device_pattern& pattern) { return pattern.covers(device); };
+  const auto names = [&](const device_pattern& pattern) {
+    return pattern.sub_path.size() == device.sub_path.size() && covers(pattern);
+  };
+  return (accepted.empty() ? device.sub_path.empty() : std::ranges::any_of(accepted, names)) &&
+         std::ranges::none_of(discarded, covers);
+}
+
+std::size_t device_selection::depth() const {
+  std::size_t levels = 0;
+  for (const auto& pattern : accepted) levels = std::max(levels, pattern.sub_path.size());
+  return levels;
 }
 
 bool device_selection::may_select(std::string_view backend) const {
@@ -127,13 +145,16 @@ bool device_selection::may_select(std::string_view backend) const {
   std::vector types{PI_DEVICE_TYPE_CPU, PI_DEVICE_TYPE_GPU, PI_DEVICE_TYPE_ACCELERATOR};
   if (backend == "native_cpu") types = {PI_DEVICE_TYPE_CPU};
   if (backend == "cuda" || backend == "hip") types = {PI_DEVICE_TYPE_GPU};
-  // A number that no term names stands for all such.
-  std::set<std::uint64_t> numbers{UINT64_MAX};
-  for (const auto& pattern : accepted)
-    if (pattern.number) numbers.insert(*pattern.number);
-  for (const auto type : types)
-    for (const auto number : numbers)
-      if (selects({backend, type, number})) return true;
+  for (const auto& pattern : accepted.empty() ? std::vector<device_pattern>(1) : accepted) {
+    // A number that no term names stands for all such.
+    device_label likeliest{backend, {}, pattern.number.value_or(UINT64_MAX)};
+    for (const auto place : pattern.sub_path)
+      likeliest.sub_path.push_back(place.value_or(UINT64_MAX));
+    for (const auto type : types) {
+      likeliest.type = type;
+      if (selects(likeliest)) return true;
+    }
+  }
   return false;
 }
 
@@ -178,7 +199,7 @@ std::vector<std::size_t> apply_filter_string(std::string_view text,
     const device_pattern any_number{pattern.backend, pattern.type};
     std::uint64_t matching = 0;
     for (std::size_t position = 0; position < devices.size(); ++position) {
-      if (!any_number.matches(devices[position])) continue;
+      if (!any_number.covers(devices[position])) continue;
       if (pattern.number.value_or(matching) == matching) picked.insert(position);
       ++matching;
     }

@@ -22,6 +22,11 @@ struct device_label {
   pi_device_type type;
   /// Its place among all devices of its backend, selected or not.
   std::uint64_t number = 0;
+  /// For a sub-device, its place in its parent at each level below that device.
+  std::vector<std::uint64_t> sub_path;
+
+  /// Such as "cuda:0" or "native_cpu:0.1".
+  std::string text() const;
 };
 
 /// One term. A part that is left out matches anything.
@@ -29,11 +34,12 @@ struct device_pattern {
   std::string backend;
   std::optional<pi_device_type> type;
   std::optional<std::uint64_t> number;
-  /// It names sub-devices of the matching devices, and not those themselves.
-  bool sub_devices = false;
+  /// If not empty, it names sub-devices of the matching devices.
+  std::vector<std::optional<std::uint64_t>> sub_path;
 
   bool matches_backend(std::string_view name) const { return backend.empty() || backend == name; }
-  bool matches(const device_label& device) const;
+  /// Whether it names the device, or one that the device is part of.
+  bool covers(const device_label& device) const;
 };
 
 /// Which devices a program sees. By default that is all.
@@ -44,6 +50,8 @@ struct device_selection {
   std::vector<device_pattern> discarded;
 
   bool selects(const device_label& device) const;
+  /// The most levels of sub-device that it names.
+  std::size_t depth() const;
   /// False if no device of the backend can be selected, so that its plugin need not load.
   bool may_select(std::string_view backend) const;
   /// Throws errc::invalid if it names a backend that is neither known nor one of `further`.

@@ -67,6 +67,7 @@ std::string describe(const void* pointer) {
 PISYCL_DESCRIBE_ENUM(pi_result, PI_RESULTS)
 PISYCL_DESCRIBE_ENUM(pi_platform_info, PI_PLATFORM_INFOS)
 PISYCL_DESCRIBE_ENUM(pi_device_info, PI_DEVICE_INFOS)
+PISYCL_DESCRIBE_ENUM(pi_partition, PI_PARTITIONS)
 PISYCL_DESCRIBE_ENUM(pi_event_info, PI_EVENT_INFOS)
 PISYCL_DESCRIBE_ENUM(pi_profiling_info, PI_PROFILING_INFOS)
 PISYCL_DESCRIBE_ENUM(pi_kernel_group_info, PI_KERNEL_GROUP_INFOS)
@@ -122,6 +123,8 @@ std::string describe_answer(pi_device_info name, pi_bytes answer) {
     return name_in({PI_BINARY_FORMATS(PISYCL_NAMED)}, number_in(answer));
   case PI_DEVICE_INFO_FEATURES:
     return bits_in({PI_DEVICE_FEATURES(PISYCL_NAMED)}, number_in(answer));
+  case PI_DEVICE_INFO_PARTITIONS:
+    return bits_in({PI_PARTITIONS(PISYCL_NAMED)}, number_in(answer));
   case PI_DEVICE_INFO_NAME:
   case PI_DEVICE_INFO_VENDOR:
   case PI_DEVICE_INFO_VERSION:

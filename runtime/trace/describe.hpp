@@ -18,6 +18,7 @@ std::string describe(const char* text);
 std::string describe(pi_result value);
 std::string describe(pi_platform_info value);
 std::string describe(pi_device_info value);
+std::string describe(pi_partition value);
 std::string describe(pi_queue_flags value);
 std::string describe(pi_event_info value);
 std::string describe(pi_profiling_info value);

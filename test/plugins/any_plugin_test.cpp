@@ -68,6 +68,7 @@ TEST_P(AnyPlugin, AnswersEveryQuery) {
   for (const auto name : {PI_PLATFORM_INFOS(NAME)})
     EXPECT_NE(pi.text(GetParam().platform, name), "");
   for (const auto name : {PI_DEVICE_INFOS(NAME)}) {
+    if (name == PI_DEVICE_INFO_PARTITIONS) continue; // It is optional.
     std::size_t size = 0;
     pi.piDeviceGetInfo(device, name, 0, nullptr, &size);
     EXPECT_GT(size, 1U) << name;

@@ -257,6 +257,32 @@ TEST_P(CpuPlugin, RandomChainsOverSharedQueuesKeepTheirOrder) {
     });
 }
 
+TEST_P(CpuPlugin, SubDevicesKeepToTheirOwnCoresAndWaitForEachOther) {
+  if (pi.partitions(device) == 0) GTEST_SKIP() << "the device has one core";
+  const std::uint64_t counts[] = {1, pi.number(device, PI_DEVICE_INFO_COMPUTE_UNITS) - 1};
+  const auto parts = pi.partition(device, PI_PARTITION_BY_COUNTS, counts);
+  EXPECT_EQ(parts, pi.partition(device, PI_PARTITION_BY_COUNTS, counts));
+  queue_handle queues[3] = {{}, {}, queue};
+  for (const int i : {0, 1})
+    pi.piQueueCreate(context.get(), parts.at(i), PI_QUEUE_DEFAULT, queues[i].out(pi));
+  std::set<int> cpus[3];
+  int steps = 0;
+  event_handle last;
+  for (int step = 0; step < 600; ++step) {
+    last = launch(
+        queues[step % 3], looping, single,
+        [&, step](piece) {
+          steps += steps == step;
+          cpus[step % 3].insert(sched_getcpu());
+        },
+        last.get());
+    if (step % 7 == 0) wait(last);
+  }
+  wait(last);
+  EXPECT_EQ(steps, 600);
+  for (const int cpu : cpus[0]) EXPECT_FALSE(cpus[1].contains(cpu));
+}
+
 TEST_P(CpuPlugin, IdleThreadsSleep) {
   wait(launch(queue, looping, {{100'000, 1, 1}}, [](piece) {}));
   // Neither running nor waking, once things have settled.

@@ -1,5 +1,6 @@
 #include "engine/thread_pool.hpp"
 #include "limits.hpp"
+#include "topology.hpp"
 
 #include <support/process.hpp>
 
@@ -44,7 +45,7 @@ void run_as_guest(thread_pool& pool, const task& work) {
 
 /// Its threads outnumber the cores of most machines.
 struct Pool : testing::TestWithParam<unsigned> {
-  thread_pool pool{GetParam()};
+  thread_pool pool{GetParam(), allowed_cpus()};
 };
 INSTANTIATE_TEST_SUITE_P(Widths, Pool, testing::Values(1, 2, 3, 16));
 
@@ -102,7 +103,7 @@ TEST_P(Pool, StopRunsAllThatIsPostedAndThePoolStartsAgain) {
 }
 
 TEST(Balance, OtherThreadsTakeOverTheShareOfOneThatIsStuck) {
-  thread_pool pool(2);
+  thread_pool pool(2, allowed_cpus());
   std::atomic<std::uint64_t> done = 0;
   run_as_guest(pool, function_task(512, [&](std::uint64_t begin, std::uint64_t end) {
                  done += end - begin;
@@ -112,7 +113,7 @@ TEST(Balance, OtherThreadsTakeOverTheShareOfOneThatIsStuck) {
 }
 
 TEST(Balance, TaskThatWasShortIsSharedOnceItProvesLong) {
-  thread_pool pool(2);
+  thread_pool pool(2, allowed_cpus());
   const auto caller = std::this_thread::get_id();
   std::atomic<bool> is_shared = false;
   function_task work(1024, [&](std::uint64_t begin, std::uint64_t) {
@@ -156,17 +157,34 @@ TEST_F(SystemFiles, CgroupV1InAContainerHasOnlyItsRoot) {
   EXPECT_EQ(limits(), std::pair(8U, 9000UL));
 }
 
-TEST_F(SystemFiles, CacheIsTheSumOfTheDistinctOnesThatThreadsCanReach) {
-  cpu_set_t mask{};
-  for (const int cpu : {0, 1, 2, 3, 4}) {
-    const auto cache = "cpu" + std::to_string(cpu) + "/cache/index3/";
-    write(cache + "shared_cpu_list", std::array{"0-1\n", "2-3\n", "4\n"}[cpu / 2]);
-    write(cache + "size", "32768K\n");
-    if (cpu != 4) CPU_SET(cpu, &mask);
+/// Two nodes, each with a last-level cache and two cores. CPUs n and n + 4 are one core.
+struct Topology : SystemFiles {
+  Topology() {
+    for (const unsigned cpu : all) {
+      const auto name = "cpu" + std::to_string(cpu), node = std::to_string(cpu % 4 / 2);
+      write(name + "/node" + node, "");
+      write(name + "/cache/index0/shared_cpu_list", std::to_string(cpu % 4) + ",n\n");
+      write(name + "/cache/index3/shared_cpu_list", node + "-n\n");
+      write(name + "/cache/index3/size", "32768K\n");
+    }
   }
-  EXPECT_EQ(last_level_cache({&mask, 1}, 4, folder.path()), 64U << 20);
-  EXPECT_EQ(last_level_cache({&mask, 1}, 1, folder.path()), 32U << 20);
-  EXPECT_EQ(last_level_cache({&mask, 1}, 4, folder.path() / "missing"), 0U);
+  const cpu_list all{0, 1, 2, 3, 4, 5, 6, 7};
+  const topology machine{folder.path()};
+};
+
+TEST_F(Topology, SplitsByWhatCpusShare) {
+  using groups = std::vector<cpu_list>;
+  EXPECT_EQ(machine.split(all, PI_PARTITION_NUMA), (groups{{0, 1, 4, 5}, {2, 3, 6, 7}}));
+  EXPECT_EQ(machine.split({0, 1, 4}, PI_PARTITION_L1_CACHE), (groups{{0, 4}, {1}}));
+  EXPECT_EQ(machine.split(all, PI_PARTITION_L4_CACHE), groups{all});
+  EXPECT_EQ(machine.by_closeness(all), (cpu_list{0, 4, 1, 5, 2, 6, 3, 7}));
+}
+
+TEST_F(Topology, CacheIsTheSumOfTheDistinctOnesThatThreadsCanReach) {
+  EXPECT_EQ(machine.last_level_cache(all, 8), 64U << 20);
+  EXPECT_EQ(machine.last_level_cache(all, 1), 32U << 20);
+  EXPECT_EQ(machine.last_level_cache({0, 1}, 2), 32U << 20);
+  EXPECT_EQ(machine.last_level_cache({9}, 1), 0U);
 }
 
 TEST(Limits, FollowTheAffinityMask) {

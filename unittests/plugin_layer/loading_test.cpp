@@ -108,8 +108,7 @@ struct Discovery : Plugin {
   static std::vector<std::string> devices(const discovery& found) {
     std::vector<std::string> names;
     for (const auto& platform : found.platforms)
-      for (const auto& [handle, label] : platform.devices)
-        names.push_back(std::string(label.backend) + ':' + std::to_string(label.number));
+      for (const auto& [handle, label] : platform.devices) names.push_back(label.text());
     return names;
   }
 
@@ -129,6 +128,21 @@ TEST_F(Discovery, SelectedDevicesKeepTheirNumbers) {
   backend.devices = {PI_DEVICE_TYPE_GPU, PI_DEVICE_TYPE_CPU, PI_DEVICE_TYPE_GPU};
   EXPECT_THAT(devices(search("mock:gpu")), ElementsAre("mock:0", "mock:2"));
   EXPECT_THAT(search("mock:3").explain_absences(), HasSubstr("none of its devices (it has 3)"));
+}
+
+TEST_F(Discovery, SubDevicesComeFromTheWidestAffinityDomain) {
+  backend.on.piDeviceGetInfo = [](pi_device, pi_device_info name, size_t, void* value, size_t*) {
+    *static_cast<std::uint64_t*>(value) = name == PI_DEVICE_INFO_PARTITIONS ? 0b1010011 : 0;
+    return PI_SUCCESS;
+  };
+  backend.on.piDevicePartition = [](auto, pi_partition by, auto, auto, auto, auto, auto* count) {
+    *count = by == PI_PARTITION_L3_CACHE ? 2 : 0;
+    return PI_SUCCESS;
+  };
+  EXPECT_THAT(devices(search("mock:0.*")), ElementsAre("mock:0.0", "mock:0.1"));
+  EXPECT_THAT(devices(search("mock:0,0.1.*;!mock:0.1.0")), ElementsAre("mock:0", "mock:0.1.1"));
+  backend.omitted = {"piDevicePartition"};
+  EXPECT_THAT(devices(search("mock:0.*")), ElementsAre());
 }
 
 TEST_F(Discovery, FilteredOutPluginIsNotLoaded) {

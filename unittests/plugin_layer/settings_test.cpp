@@ -13,7 +13,7 @@ using support::throws;
 using sycl::errc;
 using testing::ElementsAre;
 
-constexpr device_label machine[] = {
+const device_label machine[] = {
     {"native_cpu", PI_DEVICE_TYPE_CPU, 0}, {"cuda", PI_DEVICE_TYPE_GPU, 0},
     {"cuda", PI_DEVICE_TYPE_GPU, 1},       {"opencl", PI_DEVICE_TYPE_CPU, 0},
     {"opencl", PI_DEVICE_TYPE_GPU, 1},     {"opencl", PI_DEVICE_TYPE_ACCELERATOR, 2}};
@@ -44,6 +44,17 @@ TEST(DeviceSelector, PicksWhatItNames) {
                                             {"cuda:0.1", ""},
                                             {"!cuda:*.*.*", "012345"}})
     EXPECT_EQ(picks(parse_device_selector(text)), expected) << text;
+}
+
+TEST(DeviceSelector, SubDevicesAreNamedAtTheirLevelAndDiscardedWithTheirParent) {
+  const device_label part{"opencl", PI_DEVICE_TYPE_GPU, 1, {2}};
+  EXPECT_EQ(part.text(), "opencl:1.2");
+  for (const char* text : {"opencl:1.2", "*:gpu.*", "opencl:*.*;!opencl:1.0"}) {
+    EXPECT_TRUE(parse_device_selector(text).selects(part)) << text;
+    EXPECT_TRUE(parse_device_selector(text).may_select("opencl")) << text;
+  }
+  for (const char* text : {"opencl:1", "opencl:1.1", "opencl:1.2.*", "*:*.*;!opencl:1", "!cuda:*"})
+    EXPECT_FALSE(parse_device_selector(text).selects(part)) << text;
 }
 
 TEST(DeviceSelector, NamesTheBadPartAndTheForm) {

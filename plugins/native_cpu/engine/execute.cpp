@@ -53,7 +53,7 @@ void thread_pool::fan_out(const task& work, std::uint64_t begin, float expected_
           : std::clamp(expected_ns / width_ / chunk_ns, min_chunks_per_share, max_chunks_per_share);
   const auto chunks = place.led.open(work, begin, static_cast<unsigned>(chunks_per_share), owner);
   summon(static_cast<unsigned>(std::min<std::uint64_t>(chunks, width_) - 1));
-  if (sleeping_guests_.load() != 0 && !first_seat_taken_.load()) wake_standby();
+  if ((!takes_guests_ || sleeping_guests_.load() != 0) && !first_seat_taken_.load()) wake_standby();
 
   const auto start = now_ns();
   const auto own_units = place.led.run_share(place.share, place.memory);

@@ -110,7 +110,7 @@ void thread_pool::stand_by() {
     // The searching workers may all be held up in long chunks while others sleep.
     if (has_posted() && searching_.load() != 0) summon(searching_.load() + 1);
     // Work that has only just woken the pool is likely to get a guest.
-    if (is_dormant && sleeping_guests_.load() == 0) continue;
+    if (is_dormant && takes_guests_ && sleeping_guests_.load() == 0) continue;
     if (guest_came_.exchange(false) || !has_work() || !take_first_seat()) continue;
     serve(seats_[0], false);
     leave_first_seat();

@@ -3,11 +3,15 @@
 #include "engine/job.hpp"
 #include "engine/ready_list.hpp"
 
+#include <array>
 #include <deque>
 #include <mutex>
 #include <pthread.h>
 
 namespace pi::cpu {
+
+/// Linux supports at most 8,192 CPUs.
+using cpu_mask = std::array<cpu_set_t, 8192 / CPU_SETSIZE>;
 
 /// What a thread needs to run tasks. There is one for each core.
 struct seat {
@@ -25,13 +29,11 @@ struct seat {
 /// they are first needed, spin briefly when work runs out, and then sleep.
 class thread_pool {
 public:
-  /// Threads get the affinity of the one that makes the pool.
-  explicit thread_pool(unsigned width);
+  /// Its threads keep to `cpus`. Guests do not, so a pool for part of the machine takes none.
+  thread_pool(unsigned width, const std::vector<unsigned>& cpus, bool takes_guests = true);
   thread_pool(const thread_pool&) = delete;
   thread_pool& operator=(const thread_pool&) = delete;
   ~thread_pool() { stop(); }
-
-  const std::vector<cpu_set_t>& affinity() const { return affinity_; }
 
   /// Makes sure that what is posted will run. Throws if no thread can be started.
   void start() {
@@ -44,7 +46,7 @@ public:
   /// Runs all of `work`, on other threads too if that is faster. Guests know it by `owner`.
   void execute(const task& work, seat& place, const void* owner) noexcept;
 
-  /// Waits for all that is posted.
+  /// Waits for all that is posted to any pool.
   void drain() noexcept;
   /// Drains the pool and ends its threads. It can be started again.
   void stop() noexcept;
@@ -61,9 +63,10 @@ public:
       if (is_seated_) pool_.leave_first_seat();
     }
 
+    bool is_of(const thread_pool& pool) const { return &pool == &pool_; }
     /// Null while another thread has it.
     seat* take_seat() {
-      if (!is_seated_) is_seated_ = pool_.take_first_seat();
+      if (!is_seated_) is_seated_ = pool_.takes_guests_ && pool_.take_first_seat();
       return is_seated_ ? &pool_.seats_[0] : nullptr;
     }
     /// Once seated, helps with a job if `wanted(its owner)`, and gives whether there was one.
@@ -104,7 +107,7 @@ private:
   }
 
   void note_guest() {
-    if (!guest_came_.load(std::memory_order_relaxed))
+    if (takes_guests_ && !guest_came_.load(std::memory_order_relaxed))
       guest_came_.store(true, std::memory_order_relaxed);
   }
   bool take_first_seat() {
@@ -134,6 +137,7 @@ private:
   int spawn();
 
   const unsigned width_;
+  const bool takes_guests_;
   std::deque<seat> seats_;
   /// The number started.
   std::atomic<unsigned> workers_{0};
@@ -141,10 +145,10 @@ private:
   std::atomic<bool> stopping_{false};
 
   ready_list ready_;
-  /// Posted and not yet attended to the end.
-  alignas(line_size) std::atomic<unsigned> unfinished_{0};
+  /// Posted and not yet attended to the end. Pools count together, as one may post to another.
+  alignas(line_size) static inline std::atomic<unsigned> unfinished_{0};
   /// Workers that are awake and attend to nothing, so they will see what is posted.
-  std::atomic<unsigned> searching_{0};
+  alignas(line_size) std::atomic<unsigned> searching_{0};
 
   /// Changes when there is news for idle threads.
   alignas(line_size) std::atomic<std::uint32_t> epoch_{0};
@@ -160,10 +164,7 @@ private:
   std::mutex threads_mutex_;
   std::vector<pthread_t> threads_;
   std::atomic<unsigned> seated_workers_{0};
-  std::vector<cpu_set_t> affinity_;
+  cpu_mask affinity_{};
 };
-
-/// The calling thread's affinity mask, in as many sets as the machine needs.
-std::vector<cpu_set_t> current_affinity();
 
 } // namespace pi::cpu

@@ -7,14 +7,9 @@
 
 namespace pi::cpu {
 
-std::vector<cpu_set_t> current_affinity() {
-  // Linux supports at most 8,192 CPUs.
-  std::vector<cpu_set_t> mask(8192 / CPU_SETSIZE);
-  if (sched_getaffinity(0, mask.size() * sizeof(cpu_set_t), mask.data()) != 0) mask.clear();
-  return mask;
-}
-
-thread_pool::thread_pool(unsigned width) : width_(width), affinity_(current_affinity()) {
+thread_pool::thread_pool(unsigned width, const std::vector<unsigned>& cpus, bool takes_guests)
+    : width_(width), takes_guests_(takes_guests) {
+  for (const unsigned cpu : cpus) CPU_SET_S(cpu, sizeof affinity_, affinity_.data());
   // Even one core has a worker, so that commands start without a wait.
   for (unsigned number = 0; number < std::max(width, 2U); ++number)
     seats_.emplace_back(number % width, width);
@@ -28,7 +23,7 @@ int thread_pool::spawn() {
     auto& pool = *static_cast<thread_pool*>(argument);
     pthread_setname_np(pthread_self(), "pisycl-cpu");
     // The thread that started this one may be pinned to a single core.
-    sched_setaffinity(0, pool.affinity_.size() * sizeof(cpu_set_t), pool.affinity_.data());
+    sched_setaffinity(0, sizeof pool.affinity_, pool.affinity_.data());
     (pool.*Body)();
     return nullptr;
   };
