@@ -19,7 +19,7 @@ namespace pi {
 void entry::piEventsWait(uint32_t num_events, const pi_event* events) {
   const std::span all(events, num_events);
   for (const pi_event event : all) event->queue->wait(event->sequence);
-  for (const pi_event event : all) event->queue->failures.report(event->sequence, event->sequence);
+  for (const pi_event event : all) event->queue->failures.report(event->sequence);
 }
 
 void entry::piEventGetInfo(pi_event event, pi_event_info name, size_t size, void* value,

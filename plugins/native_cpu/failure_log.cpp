@@ -27,9 +27,9 @@ void failure_log::add(std::uint64_t sequence, const std::string& kernel, const c
   }
 }
 
-void failure_log::take_and_throw(std::uint64_t first, std::uint64_t last) {
+void failure_log::take_and_throw(std::uint64_t last) {
   const std::lock_guard lock(mutex_);
-  const auto begin = messages_.lower_bound(first), end = messages_.upper_bound(last);
+  const auto begin = messages_.begin(), end = messages_.upper_bound(last);
   if (begin == end) return;
   std::string message = begin->second;
   if (const auto others = std::distance(begin, end) - 1; others != 0)

@@ -18,14 +18,14 @@ public:
   void add(std::uint64_t sequence, const std::string& kernel, const char* message, const char* file,
            std::uint32_t line) noexcept;
 
-  /// Throws PI_ERROR_EXECUTION_FAILED if a command in [first, last] failed, and forgets those.
-  void report(std::uint64_t first, std::uint64_t last) {
+  /// Throws PI_ERROR_EXECUTION_FAILED if a command up to `last` failed, and forgets those.
+  void report(std::uint64_t last) {
     if (has_any_.load(std::memory_order_acquire)) [[unlikely]]
-      take_and_throw(first, last);
+      take_and_throw(last);
   }
 
 private:
-  void take_and_throw(std::uint64_t first, std::uint64_t last);
+  void take_and_throw(std::uint64_t last);
 
   std::atomic<bool> has_any_{false};
   std::mutex mutex_;

@@ -116,7 +116,7 @@ void entry::piQueueCreate(pi_context context, pi_device device, pi_queue_flags f
 void entry::piQueueFinish(pi_queue queue) {
   const auto last = queue->last_submitted();
   queue->wait(last);
-  queue->failures.report(0, last);
+  queue->failures.report(last);
 }
 
 void entry::piextQueueIsIdle(pi_queue queue, pi_bool* idle) {

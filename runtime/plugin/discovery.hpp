@@ -54,10 +54,9 @@ std::string runtime_folder();
 /// destroyed. Throws on a malformed setting, each time that it is called.
 const discovery& discover();
 
-/// Has `drain` called as the program exits, to finish pending work while the drivers still run. It
-/// is called twice: from an exit handler that precedes the drivers' own and the destructors of
-/// static objects made before discover(), and again after all static objects are gone, just before
-/// the plugins are torn down.
+/// Has `drain` called as the program exits, to finish pending work: when the main thread ends, from
+/// an exit handler that precedes the drivers' own, and after all static objects are gone, just
+/// before the plugins are torn down.
 void set_exit_hook(void (*drain)() noexcept);
 /// Has the hook also run before the exit handlers registered so far. For after a call that may
 /// start more of a driver, such as the first piContextCreate on a device.

@@ -8,6 +8,7 @@
 #include <dlfcn.h>
 #include <filesystem>
 #include <link.h>
+#include <unistd.h>
 
 namespace sycl::detail {
 namespace {
@@ -17,6 +18,16 @@ std::atomic<void (*)() noexcept> exit_hook;
 
 void drain() {
   if (const auto hook = exit_hook.load()) hook();
+}
+
+/// Pending work may use any static object. A thread that calls exit destroys its thread-local
+/// objects before the first of those, which no exit handler can be sure to precede.
+[[gnu::constructor]] void drain_when_main_thread_ends() {
+  struct guard {
+    ~guard() { drain(); }
+  };
+  if (gettid() != getpid()) return;
+  thread_local const guard at_exit;
 }
 
 /// The dynamic linker calls this after the static destructors of all that link to the runtime.

@@ -199,9 +199,11 @@ TEST_P(CpuPlugin, WaitReturnsThoughALaterCommandIsStuck) {
 TEST_P(CpuPlugin, FailedAssertionIsReportedOnce) {
   const auto fails = [](piece part) { part.launch.fail(&part.launch, "x > 0", "app.cpp", 41); };
   for (const auto* kernel : {&straight, &looping}) {
-    const auto failed = launch(queue, *kernel, {{1000, 1, 1}}, fails);
-    wait(launch(queue, *kernel, single, [](piece) {}));
-    EXPECT_TRUE(throws(errc::kernel, "failed at app.cpp:41: x > 0", [&] { wait(failed); }));
+    const auto earlier = launch(queue, *kernel, single, [](piece) {});
+    launch(queue, *kernel, {{1000, 1, 1}}, fails);
+    const auto later = launch(queue, *kernel, single, [](piece) {});
+    wait(earlier);
+    EXPECT_TRUE(throws(errc::kernel, "failed at app.cpp:41: x > 0", [&] { wait(later); }));
     finish();
     launch(queue, *kernel, single, fails);
     EXPECT_TRUE(throws(errc::kernel, "x > 0", [&] { finish(); }));
