@@ -11,7 +11,7 @@ function(pisycl_jit_bitcode name user)
   set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/${name}.bc)
   add_custom_command(OUTPUT ${bitcode} DEPENDS ${source} DEPFILE ${bitcode}.d
     COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ -fsycl -fsycl-device-only -std=c++20 -O1
-            -fno-math-errno -fno-builtin -emit-llvm -I${PROJECT_SOURCE_DIR}/include
+            -Wno-nonportable-sycl -fno-math-errno -fno-builtin -emit-llvm -I${PROJECT_SOURCE_DIR}/include
             -MD -MF ${bitcode}.d -c ${source} -o ${bitcode})
   add_custom_target(pisycl_jit_${name} DEPENDS ${bitcode})
   add_dependencies(pisycl_jit_objects pisycl_jit_${name})

@@ -1,5 +1,8 @@
 // What the C++ library and Clang expect a runtime library to define, as device code.
+#include "ComplexMath.h"
+
 #include <cstddef>
+#include <cstdlib>
 
 #define DEVICE_FUNCTION [[clang::sycl_external]]
 
@@ -71,9 +74,46 @@ auto divide(T A, T B, T C, T D) {
   return __builtin_complex((A * Ratio + B) / Bottom, (B * Ratio - A) / Bottom);
 }
 
+namespace math = pisycl::complex_math;
+
+math::Complex<float> parts(_Complex float Z) { return {__real__ Z, __imag__ Z}; }
+math::Complex<double> parts(_Complex double Z) { return {__real__ Z, __imag__ Z}; }
+
+template <class T>
+auto whole(math::Complex<T> Z) {
+  return __builtin_complex(Z.Re, Z.Im);
+}
+
 } // namespace
 
 extern "C" {
+#define COMPLEX_FUNCTION(Name, T, Suffix)                                                          \
+  DEVICE_FUNCTION _Complex T c##Name##Suffix(_Complex T Z) { return whole(math::Name(parts(Z))); }
+#define COMPLEX_FUNCTIONS(T, Suffix)                                                               \
+  COMPLEX_FUNCTION(acos, T, Suffix)                                                                \
+  COMPLEX_FUNCTION(acosh, T, Suffix)                                                               \
+  COMPLEX_FUNCTION(asin, T, Suffix)                                                                \
+  COMPLEX_FUNCTION(asinh, T, Suffix)                                                               \
+  COMPLEX_FUNCTION(atan, T, Suffix)                                                                \
+  COMPLEX_FUNCTION(atanh, T, Suffix)                                                               \
+  COMPLEX_FUNCTION(cos, T, Suffix)                                                                 \
+  COMPLEX_FUNCTION(cosh, T, Suffix)                                                                \
+  COMPLEX_FUNCTION(exp, T, Suffix)                                                                 \
+  COMPLEX_FUNCTION(log, T, Suffix)                                                                 \
+  COMPLEX_FUNCTION(proj, T, Suffix)                                                                \
+  COMPLEX_FUNCTION(sin, T, Suffix)                                                                 \
+  COMPLEX_FUNCTION(sinh, T, Suffix)                                                                \
+  COMPLEX_FUNCTION(sqrt, T, Suffix)                                                                \
+  COMPLEX_FUNCTION(tan, T, Suffix)                                                                 \
+  COMPLEX_FUNCTION(tanh, T, Suffix)                                                                \
+  DEVICE_FUNCTION T cabs##Suffix(_Complex T Z) { return std::hypot(__real__ Z, __imag__ Z); }      \
+  DEVICE_FUNCTION T carg##Suffix(_Complex T Z) { return std::atan2(__imag__ Z, __real__ Z); }      \
+  DEVICE_FUNCTION _Complex T cpow##Suffix(_Complex T Base, _Complex T Power) {                     \
+    return whole(math::pow(parts(Base), parts(Power)));                                            \
+  }
+COMPLEX_FUNCTIONS(float, f)
+COMPLEX_FUNCTIONS(double, )
+
 DEVICE_FUNCTION _Complex float __mulsc3(float A, float B, float C, float D) {
   return multiply(A, B, C, D);
 }
@@ -94,6 +134,22 @@ DEVICE_FUNCTION int memcmp(const void* Left, const void* Right, std::size_t Size
     if (A[I] != B[I]) return A[I] - B[I];
   return 0;
 }
+
+DEVICE_FUNCTION const void* memchr(const void* Bytes, int Wanted, std::size_t Size) noexcept {
+  const auto* At = static_cast<const unsigned char*>(Bytes);
+  for (; Size != 0; --Size, ++At)
+    if (*At == static_cast<unsigned char>(Wanted)) return At;
+  return nullptr;
+}
+
+DEVICE_FUNCTION int strcmp(const char* Left, const char* Right) noexcept {
+  for (; *Left != 0 && *Left == *Right; ++Left) ++Right;
+  return static_cast<unsigned char>(*Left) - static_cast<unsigned char>(*Right);
+}
+
+DEVICE_FUNCTION div_t div(int A, int B) noexcept { return {A / B, A % B}; }
+DEVICE_FUNCTION ldiv_t ldiv(long A, long B) noexcept { return {A / B, A % B}; }
+DEVICE_FUNCTION lldiv_t lldiv(long long A, long long B) noexcept { return {A / B, A % B}; }
 
 DEVICE_FUNCTION std::size_t strlen(const char* Text) noexcept {
   std::size_t Length = 0;

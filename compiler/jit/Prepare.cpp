@@ -3,6 +3,8 @@
 #include "Primitives.h"
 #include "Target.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -39,8 +41,10 @@ void defineFatalFunctions(Module& M) {
   }
 }
 
-/// The C math library's pure functions, and those that also write through a pointer.
+/// The C math library's pure functions, and those that also write through a pointer. One that
+/// passes a structure would reach the library with the device's calling convention.
 bool isMath(const Function& F) {
+  if (F.hasStructRetAttr() || F.getAttributes().hasAttrSomewhere(Attribute::ByVal)) return false;
   const auto IsFloat = [](const Type* T) { return T->isFloatingPointTy(); };
   return none_of(F.getFunctionType()->subtypes(), [](Type* T) { return T->isAggregateType(); }) &&
          any_of(F.getFunctionType()->subtypes(), IsFloat) && !F.getName().starts_with("_Z");
@@ -51,7 +55,7 @@ void describeDeclaration(Function& F) {
   using enum Primitive;
   F.setDoesNotThrow();
   const auto Kind = primitiveNamed(F.getName());
-  if (Kind == AssertFail) return;
+  if (Kind == AssertFail || Kind == Print) return;
   if (!Kind && !isMath(F)) return;
   F.setWillReturn();
   // Merging two calls would turn their constant arguments into a phi.
@@ -89,6 +93,35 @@ void markForInlining(Module& M, const Function& Entry, bool FastMath) {
   }
 }
 
+/// Stores the request's value over the default that the call points at.
+void specialize(CallInst& Call, IRBuilder<>& B, const pi_jit_request& Request) {
+  StringRef Name;
+  if (!getConstantStringInfo(Call.getArgOperand(0), Name))
+    throw CompileError("the name of a specialization constant is not constant");
+  for (const pi_jit_constant& Given : ArrayRef(Request.constants, Request.num_constants)) {
+    if (Name != Given.name || Given.value.size != constantArgument(Call, 2)) continue;
+    const StringRef Bytes(static_cast<const char*>(Given.value.data), Given.value.size);
+    B.CreateMemCpy(Call.getArgOperand(1), Align(1), B.CreateGlobalString(Bytes), Align(1),
+                   Bytes.size());
+  }
+}
+
+/// CUDA's vprintf takes the arguments as the members of a structure.
+Value* printThroughDriver(CallInst& Call, IRBuilder<>& B) {
+  const SmallVector<Value*> Arguments(drop_begin(Call.args()));
+  auto* Layout = StructType::get(
+      B.getContext(), map_to_vector(Arguments, [](const Value* V) { return V->getType(); }));
+  Value* Packed = ConstantPointerNull::get(B.getPtrTy());
+  if (!Arguments.empty())
+    Packed = IRBuilder<>(&Call.getFunction()->getEntryBlock().front()).CreateAlloca(Layout);
+  for (const auto [Index, Argument] : enumerate(Arguments))
+    B.CreateStore(Argument, B.CreateStructGEP(Layout, Packed, Index));
+  FunctionCallee Print =
+      Call.getModule()->getOrInsertFunction("vprintf", B.getInt32Ty(), B.getPtrTy(), B.getPtrTy());
+  cast<Function>(Print.getCallee())->setDoesNotThrow();
+  return B.CreateCall(Print, {Call.getArgOperand(0), Packed});
+}
+
 void settlePrimitives(Function& F, const pi_jit_request& Request, const TargetTraits& Traits) {
   lowerPrimitives(F, [&](Primitive Kind, CallInst& Call, IRBuilder<>& B) -> Value* {
     const auto Within = [&](uint64_t Lowest, uint64_t Highest) -> Value* {
@@ -102,6 +135,11 @@ void settlePrimitives(Function& F, const pi_jit_request& Request, const TargetTr
     };
     const auto Largest = [&] { return KnownSize() ? KnownSize() : Traits.MaxWorkGroupSize; };
     switch (Kind) {
+    case Primitive::Specialize:
+      specialize(Call, B, Request);
+      return &Call;
+    case Primitive::Print:
+      return Request.format == PI_BINARY_PTX ? printThroughDriver(Call, B) : nullptr;
     case Primitive::IsCpu:
       return B.getInt1(Request.format == PI_BINARY_HOST_ELF);
     case Primitive::HasCollectives:

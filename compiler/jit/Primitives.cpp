@@ -12,6 +12,7 @@ namespace pisycl::jit {
 std::optional<Primitive> primitiveNamed(StringRef Name) {
   using enum Primitive;
   if (Name == "__assert_fail") return AssertFail;
+  if (Name == "printf" || Name == "vprintf") return Print;
   if (!Name.consume_front("__pisycl_")) return std::nullopt;
   return StringSwitch<std::optional<Primitive>>(Name)
       .Case("global_id", GlobalId)
@@ -32,6 +33,7 @@ std::optional<Primitive> primitiveNamed(StringRef Name) {
       .Case("is_cpu", IsCpu)
       .Case("has_collectives", HasCollectives)
       .StartsWith("collective_", Collective)
+      .Case("specialize", Specialize)
       .Case("rsqrt", Rsqrt)
       .Case("native_rsqrt", NativeRsqrt)
       .Case("native_sqrt", NativeSqrt)

@@ -38,6 +38,10 @@ enum class Primitive {
   NativeCos,
   /// `void __assert_fail(message, file, i32 line, function)`. Every fatal path ends in it.
   AssertFail,
+  /// `void __pisycl_specialize(name, value, size)` of <sycl/kernel_handler.hpp>. No target sees it.
+  Specialize,
+  /// C's `printf` on the CPU, and the CUDA driver's `vprintf` in PTX. Targets leave it a call.
+  Print,
 };
 
 std::optional<Primitive> primitiveNamed(llvm::StringRef Name);

@@ -31,11 +31,11 @@ struct ExternalAttribute : ParsedAttrInfo {
   }
 };
 
-/// The attributes that give a size. A macro in kernel_entry.hpp adds the attribute's name as a
+/// The attributes of kernels. A macro in kernel_entry.hpp adds the attribute's name as a
 /// first argument. Clang then keeps one on a function's type as an AnnotateTypeAttr, and we keep
 /// one on a declaration as an AnnotateAttr.
-struct SizeAttribute : ParsedAttrInfo {
-  SizeAttribute() {
+struct KernelAttribute : ParsedAttrInfo {
+  KernelAttribute() {
     // The parser asks for the bare name before it reads the arguments.
     static constexpr Spelling Names[] = {{ParsedAttr::AS_CXX11, "sycl::reqd_work_group_size"},
                                          {ParsedAttr::AS_CXX11, "reqd_work_group_size"},
@@ -43,25 +43,29 @@ struct SizeAttribute : ParsedAttrInfo {
                                          {ParsedAttr::AS_CXX11, "work_group_size_hint"},
                                          {ParsedAttr::AS_CXX11, "sycl::reqd_sub_group_size"},
                                          {ParsedAttr::AS_CXX11, "intel::reqd_sub_group_size"},
-                                         {ParsedAttr::AS_CXX11, "reqd_sub_group_size"}};
+                                         {ParsedAttr::AS_CXX11, "reqd_sub_group_size"},
+                                         {ParsedAttr::AS_CXX11, "sycl::device_has"},
+                                         {ParsedAttr::AS_CXX11, "device_has"},
+                                         {ParsedAttr::AS_CXX11, "sycl::vec_type_hint"},
+                                         {ParsedAttr::AS_CXX11, "vec_type_hint"}};
     Spellings = Names;
     AttrKind = ParsedAttr::AT_AnnotateType;
-    NumArgs = 2;
-    OptArgs = 2;
+    NumArgs = 1;
+    OptArgs = 15;
   }
 
   AttrHandling handleDeclAttribute(Sema& S, Decl* D, const ParsedAttr& Parsed) const override {
-    SmallVector<Expr*> Sizes;
+    SmallVector<Expr*> Arguments;
     for (unsigned Index = 1; Index < Parsed.getNumArgs(); ++Index)
-      Sizes.push_back(Parsed.getArgAsExpr(Index));
-    Attr* Annotation = S.CreateAnnotationAttr(Parsed, Parsed.getAttrName()->getName(), Sizes);
+      Arguments.push_back(Parsed.getArgAsExpr(Index));
+    Attr* Annotation = S.CreateAnnotationAttr(Parsed, Parsed.getAttrName()->getName(), Arguments);
     if (Annotation && S.getLangOpts().SYCLIsDevice) D->addAttr(Annotation);
     return AttributeApplied;
   }
 };
 
 const ParsedAttrInfoRegistry::Add<ExternalAttribute> External("pisycl-external", "");
-const ParsedAttrInfoRegistry::Add<SizeAttribute> Size("pisycl-size", "");
+const ParsedAttrInfoRegistry::Add<KernelAttribute> OfKernel("pisycl-kernel", "");
 
 /// Tells a scope which local declarations of an instantiated function stand for those that an
 /// expression in its template names. A declaration and its instantiation have one location.
@@ -117,32 +121,50 @@ Expr* instantiate(Sema& S, Expr* Argument, const FunctionDecl& Function) {
   return Result;
 }
 
+/// Nothing unless each argument is an integer or an enumerator that is not negative.
+std::optional<SmallVector<uint64_t>> evaluate(Sema& S, const FunctionDecl& Function,
+                                              ArrayRef<Expr*> Arguments) {
+  SmallVector<uint64_t> Values;
+  for (Expr* Argument : Arguments) {
+    const Expr* Instance = instantiate(S, Argument, Function);
+    Expr::EvalResult Value;
+    if (!Instance || Instance->isValueDependent() || !Instance->EvaluateAsInt(Value, S.Context) ||
+        Value.Val.getInt().isNegative())
+      return std::nullopt;
+    Values.push_back(Value.Val.getInt().getLimitedValue());
+  }
+  return Values;
+}
+
 template <class Annotation>
 void addProperty(Sema& S, const FunctionDecl& Function, const Annotation& Attribute,
                  std::vector<ImageProperty>& Properties) {
   const StringRef Name = Attribute.getAnnotation();
-  const bool IsScalar = Name == PI_PROPERTY_REQD_SUB_GROUP_SIZE;
-  if (!IsScalar && Name != PI_PROPERTY_REQD_WORK_GROUP_SIZE &&
-      Name != PI_PROPERTY_WORK_GROUP_SIZE_HINT)
-    return;
+  const auto Values = [&] {
+    return evaluate(S, Function, {Attribute.args_begin(), Attribute.args_end()});
+  };
+  const auto Reject = [&](StringRef Wanted) {
+    reportError(S.Diags, Attribute.getLocation(), "'%0' takes %1") << Name << Wanted;
+  };
+  const auto AddSizes = [&](size_t Most, uint32_t Type, StringRef Wanted) {
+    const auto Sizes = Values();
+    if (!Sizes || Sizes->empty() || Sizes->size() > Most || is_contained(*Sizes, 0U))
+      return Reject(Wanted);
+    Properties.push_back({Name.str(), Type, asBytes(ArrayRef(*Sizes)).str()});
+  };
 
-  SmallVector<uint64_t> Sizes;
-  for (Expr* Argument : Attribute.args()) {
-    const Expr* Instance = instantiate(S, Argument, Function);
-    Expr::EvalResult Size;
-    if (Instance && !Instance->isValueDependent() && Instance->EvaluateAsInt(Size, S.Context) &&
-        Size.Val.getInt().isStrictlyPositive())
-      Sizes.push_back(Size.Val.getInt().getLimitedValue());
+  if (Name == PI_PROPERTY_REQD_SUB_GROUP_SIZE) {
+    AddSizes(1, PI_PROPERTY_INTEGER, "a positive integer constant");
+  } else if (Name == PI_PROPERTY_REQD_WORK_GROUP_SIZE || Name == PI_PROPERTY_WORK_GROUP_SIZE_HINT) {
+    AddSizes(3, PI_PROPERTY_BYTES, "one to three positive integer constants");
+  } else if (Name == PI_PROPERTY_DEVICE_HAS) {
+    const auto Aspects = Values();
+    if (!Aspects || any_of(*Aspects, [](uint64_t Aspect) { return Aspect >= 64; }))
+      return Reject("constants of the type sycl::aspect");
+    uint64_t Bits = 0;
+    for (const uint64_t Aspect : *Aspects) Bits |= uint64_t{1} << Aspect;
+    Properties.push_back({Name.str(), PI_PROPERTY_INTEGER, asBytes(ArrayRef(Bits)).str()});
   }
-  if (Sizes.size() != Attribute.args_size() || Sizes.empty() || Sizes.size() > (IsScalar ? 1 : 3)) {
-    reportError(S.Diags, Attribute.getLocation(),
-                "'%0' takes %select{one to three positive integer constants|a positive integer "
-                "constant}1")
-        << Name << IsScalar;
-    return;
-  }
-  Properties.push_back({Name.str(), IsScalar ? PI_PROPERTY_INTEGER : PI_PROPERTY_BYTES,
-                        asBytes(ArrayRef(Sizes)).str()});
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "DeviceAction.h"
 
 #include "Attributes.h"
+#include "Captures.h"
 #include "DeviceChecks.h"
 #include "DeviceInvocation.h"
 #include "DeviceModule.h"
@@ -36,7 +37,7 @@ public:
     if (Context.getDiagnostics().hasErrorOccurred()) return;
     llvm::Module& M = *Generator.GetModule();
     removeExceptionPaths(M);
-    for (const Kernel& K : findKernels(Context)) addKernel(K);
+    for (const Kernel& K : findKernels(Context)) addKernel(Context, K);
     for (llvm::Function& F : M) addIfExported(F);
     checkDeviceCode(Roots, Generator, Context);
     if (Context.getDiagnostics().hasErrorOccurred() || Roots.empty()) return;
@@ -49,24 +50,35 @@ public:
       Imports.insert(Extracted.Imports.begin(), Extracted.Imports.end());
       Entry.Binary = std::move(Extracted.Binary);
       Entry.Imports = std::move(Extracted.Imports);
+      llvm::append_range(Entry.Properties, Extracted.Properties);
     }
     Output.Imports.assign(Imports.begin(), Imports.end());
     Output.Image = writeImage(std::move(Entries));
   }
 
 private:
-  void addKernel(const Kernel& K) {
+  void addKernel(ASTContext& Context, const Kernel& K) {
     llvm::Function* Entry = Generator.GetModule()->getFunction(K.Entry);
     if (!Entry) return;
-    checkCaptures(K);
+    checkCaptures(Device.getSema(), K);
     Output.Layouts[K.Entry] = K.Layout;
 
     std::vector<ImageProperty> Properties;
     llvm::SmallPtrSet<const llvm::Function*, 32> Seen;
+    QualType NameType = K.Name;
     if (const CXXMethodDecl* Function = findUserFunction(*Entry, Seen)) {
       Properties = attributeProperties(Device.getSema(), *Function);
-      addDescription(K, *Function, Properties);
+      Properties.push_back({PI_PROPERTY_LOCATION, PI_PROPERTY_STRING, locationOf(*Function)});
+      if (NameType.isNull() && !Function->getParent()->isLambda())
+        NameType = Context.getCanonicalTagType(Function->getParent());
     }
+    std::string Id;
+    if (!NameType.isNull()) {
+      Id = SYCLUniqueStableNameExpr::ComputeName(Context, NameType);
+      Properties.push_back({PI_PROPERTY_NAME, PI_PROPERTY_STRING,
+                            NameType.getAsString(Context.getPrintingPolicy())});
+    }
+    Properties.push_back({PI_PROPERTY_KERNEL, PI_PROPERTY_STRING, Id});
     // C++ allows more in a name than PTX does.
     std::string Name = K.Entry;
     std::ranges::replace_if(Name, [](char C) { return !llvm::isAlnum(C); }, '_');
@@ -103,20 +115,9 @@ private:
     return nullptr;
   }
 
-  static void addDescription(const Kernel& K, const CXXMethodDecl& Function,
-                             std::vector<ImageProperty>& Properties) {
-    const ASTContext& Context = Function.getASTContext();
-    const CXXRecordDecl& Class = *Function.getParent();
-    QualType Name = K.Name;
-    if (Name.isNull() && !Class.isLambda()) Name = Context.getCanonicalTagType(&Class);
-    if (!Name.isNull())
-      Properties.push_back(
-          {PI_PROPERTY_NAME, PI_PROPERTY_STRING, Name.getAsString(Context.getPrintingPolicy())});
-
-    const PresumedLoc Where = Context.getSourceManager().getPresumedLoc(Function.getLocation());
-    Properties.push_back(
-        {PI_PROPERTY_LOCATION, PI_PROPERTY_STRING,
-         (llvm::sys::path::filename(Where.getFilename()) + ":" + Twine(Where.getLine())).str()});
+  std::string locationOf(const Decl& D) const {
+    const PresumedLoc Where = Device.getSourceManager().getPresumedLoc(D.getLocation());
+    return (llvm::sys::path::filename(Where.getFilename()) + ":" + Twine(Where.getLine())).str();
   }
 
   CompilerInstance& Device;

@@ -213,7 +213,8 @@ bool isSuppliedByJit(const Function& F) {
   const StringRef Name = F.getName();
   return F.isIntrinsic() || Name.starts_with("__pisycl_") || isMathFunction(Name) ||
          isLibraryThrow(F) ||
-         is_contained({"__assert_fail", "abort", "__mulsc3", "__muldc3", "__divsc3", "__divdc3"},
+         is_contained({"__assert_fail", "abort", "printf", "memcmp", "memchr", "strlen", "strcmp",
+                       "div", "ldiv", "lldiv", "__mulsc3", "__muldc3", "__divsc3", "__divdc3"},
                       Name);
 }
 
@@ -221,21 +222,6 @@ void checkDeviceCode(ArrayRef<Function*> Roots, clang::CodeGenerator& Generator,
                      clang::ASTContext& Context) {
   Checker Check(Generator, Context);
   for (const Function* Root : Roots) Check.visit(*Root);
-}
-
-void checkCaptures(const Kernel& K) {
-  for (const clang::CXXRecordDecl* Lambda : K.Lambdas) {
-    clang::DiagnosticsEngine& Diags = Lambda->getASTContext().getDiagnostics();
-    for (const clang::LambdaCapture& Capture : Lambda->captures()) {
-      if (Capture.getCaptureKind() == clang::LCK_ByRef)
-        reportError(Diags, Capture.getLocation(), "a SYCL kernel cannot capture %0 by reference")
-            << Capture.getCapturedVar();
-      else if (Capture.getCaptureKind() == clang::LCK_This && Capture.isImplicit())
-        reportError(Diags, Capture.getLocation(),
-                    "a SYCL kernel cannot capture 'this' implicitly; capture '*this' or a copy of "
-                    "the member");
-    }
-  }
 }
 
 } // namespace pisycl

@@ -18,9 +18,6 @@ namespace pisycl {
 void checkDeviceCode(llvm::ArrayRef<llvm::Function*> Roots, clang::CodeGenerator& Generator,
                      clang::ASTContext& Context);
 
-/// Reports the captures that would hand the device an address on the host's stack.
-void checkCaptures(const Kernel& K);
-
 /// Whether the JIT defines this function for every target.
 bool isSuppliedByJit(const llvm::Function& F);
 

@@ -2,14 +2,18 @@
 
 #include "DeviceChecks.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/IPO/Internalize.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
+#include <pi/image.h>
+#include <sycl/aspect.hpp>
 
 using namespace llvm;
 
@@ -106,6 +110,35 @@ private:
   SmallVector<const GlobalObject*> Undefined;
 };
 
+/// A bit for each sycl::aspect that `I` needs.
+uint64_t aspectsOf(const Instruction& I) {
+  const auto Bit = [](sycl::aspect Aspect) { return uint64_t{1} << static_cast<int>(Aspect); };
+  uint64_t Aspects = 0;
+  const auto Add = [&](const Value* V) {
+    const Type* T = V->getType()->getScalarType();
+    if (T->isHalfTy()) Aspects |= Bit(sycl::aspect::fp16);
+    if (T->isDoubleTy()) Aspects |= Bit(sycl::aspect::fp64);
+    if (I.isAtomic() && T->getPrimitiveSizeInBits() == 64) Aspects |= Bit(sycl::aspect::atomic64);
+  };
+  Add(&I);
+  for_each(I.operand_values(), Add);
+  return Aspects;
+}
+
+std::vector<ImageProperty> impliedProperties(const Module& M) {
+  uint64_t Aspects = 0;
+  for (const Function& F : M)
+    for (const Instruction& I : instructions(F)) Aspects |= aspectsOf(I);
+
+  std::string Constants;
+  if (const Function* Specialize = M.getFunction("__pisycl_specialize"))
+    for (const User* Call : Specialize->users())
+      if (StringRef Name; getConstantStringInfo(Call->getOperand(0), Name))
+        Constants += Name.str() + '\0';
+  return {{PI_PROPERTY_USED_ASPECTS, PI_PROPERTY_INTEGER, asBytes(ArrayRef(Aspects)).str()},
+          {PI_PROPERTY_CONSTANTS, PI_PROPERTY_BYTES, Constants}};
+}
+
 } // namespace
 
 void removeExceptionPaths(Module& M) {
@@ -169,6 +202,7 @@ ImageEntry extractEntry(const Function& Root) {
   ImageEntry Entry{Root.getName().str(), {Bitcode.begin(), Bitcode.end()}};
   for (const Function& F : Extracted.module())
     if (F.isDeclaration() && !isSuppliedByJit(F)) Entry.Imports.push_back(F.getName().str());
+  Entry.Properties = impliedProperties(Extracted.module());
   return Entry;
 }
 

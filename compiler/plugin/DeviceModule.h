@@ -26,8 +26,9 @@ void removeExceptionPaths(llvm::Module& M);
 /// Shrinks `M` to what `Roots` need, by cheap steps that suit every target. The JIT optimizes.
 void simplify(llvm::Module& M, llvm::ArrayRef<llvm::Function*> Roots);
 
-/// The bitcode of a module that defines `Root`, and holds private copies of what that uses.
-/// Its bytes do not depend on the rest of the translation unit.
+/// With the properties that its code implies. The bitcode is of a module that defines `Root`, and
+/// holds private copies of what that uses. Its bytes do not depend on the rest of the translation
+/// unit.
 ImageEntry extractEntry(const llvm::Function& Root);
 
 } // namespace pisycl

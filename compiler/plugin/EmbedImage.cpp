@@ -1,5 +1,7 @@
 #include "EmbedImage.h"
 
+#include "ImageWriter.h"
+
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
@@ -49,19 +51,20 @@ Function* addCaller(Module& M, StringRef Callee, Constant* Image) {
 } // namespace
 
 void embedImage(Module& M, const DeviceOutput& Device) {
-  if (Device.Image.empty()) return;
+  // A file without kernels may still ask for one by name.
+  if (Device.Image.empty() && !M.getNamedGlobal("__pisycl_image")) return;
+  const std::string Bytes = Device.Image.empty() ? writeImage({}) : Device.Image;
   IRBuilder<> Builder(M.getContext());
 
   GlobalVariable* Data =
-      addConstant(M, ConstantDataArray::getString(M.getContext(), Device.Image, /*AddNull=*/false),
+      addConstant(M, ConstantDataArray::getString(M.getContext(), Bytes, /*AddNull=*/false),
                   "pisycl.image.data");
   Data->setSection(".pisycl.images");
-  GlobalVariable* Image =
-      addConstant(M,
-                  ConstantStruct::getAnon({Data, Builder.getInt64(Device.Image.size()),
-                                           addImports(M, Device.Imports),
-                                           Builder.getInt64(Device.Imports.size())}),
-                  "pisycl.image");
+  GlobalVariable* Image = addConstant(
+      M,
+      ConstantStruct::getAnon({Data, Builder.getInt64(Bytes.size()), addImports(M, Device.Imports),
+                               Builder.getInt64(Device.Imports.size())}),
+      "pisycl.image");
   if (GlobalVariable* Declaration = M.getNamedGlobal("__pisycl_image")) {
     Declaration->replaceAllUsesWith(Image);
     Declaration->eraseFromParent();

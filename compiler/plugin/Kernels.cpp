@@ -11,11 +11,6 @@ using namespace clang;
 namespace pisycl {
 namespace {
 
-template <class T>
-const T* findMember(ASTContext& Context, const DeclContext* Scope, StringRef Name) {
-  return Scope ? Scope->lookup(&Context.Idents.get(Name)).find_first<T>() : nullptr;
-}
-
 /// Classes other than lambdas count by their size alone, as libraries may give them different
 /// members on the device.
 void addLayout(ASTContext& Context, QualType Type, Kernel& K) {
@@ -23,7 +18,7 @@ void addLayout(ASTContext& Context, QualType Type, Kernel& K) {
   if (!Class || !Class->hasDefinition() || Class->isInvalidDecl()) return;
 
   if (Class->isLambda()) {
-    if (!isLibraryCode(*Class)) K.Lambdas.push_back(Class);
+    if (K.Location.isInvalid() && !isLibraryCode(*Class)) K.Location = Class->getLocation();
     const SourceManager& Sources = Context.getSourceManager();
     llvm::raw_string_ostream Out(K.Layout);
     Out << " line " << Sources.getExpansionLineNumber(Class->getLocation()) << " [";
@@ -64,8 +59,8 @@ std::vector<Kernel> findKernels(ASTContext& Context) {
     if (!declaresSameEntity(Name->getAsCXXRecordDecl(), Unnamed)) K.Name = Name;
     K.Layout = std::to_string(Context.getTypeSizeInChars(Body).getQuantity()) + " bytes";
     addLayout(Context, Body, K);
-    K.Location =
-        K.Lambdas.empty() ? Instance->getPointOfInstantiation() : K.Lambdas[0]->getLocation();
+    K.Body = Body;
+    if (K.Location.isInvalid()) K.Location = Instance->getPointOfInstantiation();
   }
   return Kernels;
 }

@@ -1,7 +1,7 @@
 // The kernels of a translation unit, as both compilations see them in the AST.
 #pragma once
 
-#include <clang/AST/Type.h>
+#include <clang/AST/ASTContext.h>
 
 #include <string>
 #include <vector>
@@ -13,12 +13,17 @@ struct Kernel {
   clang::QualType Name; ///< Null if the user gave none.
   /// Equal in both compilations only if they mean the same lambdas with the same captures.
   std::string Layout;
-  /// The user's lambdas among the bytes of the kernel's argument.
-  std::vector<const clang::CXXRecordDecl*> Lambdas;
+  clang::QualType Body; ///< The type of its argument.
   clang::SourceLocation Location;
 };
 
 std::vector<Kernel> findKernels(clang::ASTContext& Context);
+
+/// Null if `Scope` is null or has no such member.
+template <class T>
+T* findMember(clang::ASTContext& Context, const clang::DeclContext* Scope, llvm::StringRef Name) {
+  return Scope ? Scope->lookup(&Context.Idents.get(Name)).find_first<T>() : nullptr;
+}
 
 /// Whether `D` belongs to SYCL or a system header, where an error would not help the user.
 bool isLibraryCode(const clang::Decl& D);

@@ -54,7 +54,18 @@ typedef struct pi_image_property {
   uint32_t type;
 } pi_image_property;
 
-/* The properties of a kernel. Each may be absent. */
+/* The properties of any symbol. Each may be absent. */
+/* Integer: bit n is set if its binary uses sycl::aspect n. */
+#define PI_PROPERTY_USED_ASPECTS "used_aspects"
+/* Bytes: the names of the specialization constants that its binary reads, each ended by a 0. */
+#define PI_PROPERTY_CONSTANTS "constants"
+
+/* String, which every kernel has: the mangled type that names it, or "" for an unnamed lambda. */
+#define PI_PROPERTY_KERNEL "kernel"
+
+/* The further properties of a kernel. Each may be absent. */
+/* Integer: bit n is set if its attributes ask for sycl::aspect n. */
+#define PI_PROPERTY_DEVICE_HAS "device_has"
 /* String: its name in the binary, if that is not the symbol's. */
 #define PI_PROPERTY_ENTRY "entry"
 /* Strings, for people: "blur" and "blur.cpp:41". */

@@ -8,6 +8,12 @@
 extern "C" {
 #endif
 
+/* The value that a launch gives a specialization constant. */
+typedef struct pi_jit_constant {
+  const char* name;
+  pi_bytes value;
+} pi_jit_constant;
+
 typedef struct pi_jit_request {
   /* LLVM bitcode. The first defines the kernel, and the rest what it imports. */
   const pi_bytes* modules;
@@ -21,6 +27,9 @@ typedef struct pi_jit_request {
   uint32_t local_size[3];
   /* The value of SYCL_PROGRAM_COMPILE_OPTIONS, or "". */
   const char* options;
+  /* All others keep their defaults. */
+  const pi_jit_constant* constants;
+  size_t num_constants;
 } pi_jit_request;
 
 /* Compiles one kernel, which keeps its name. Calls `receive` once: with the binary on success, and

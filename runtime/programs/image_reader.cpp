@@ -68,6 +68,13 @@ std::optional<pi_image_symbol> image_reader::find_symbol(std::string_view name) 
   return std::nullopt;
 }
 
+std::vector<pi_image_symbol> image_reader::symbols() const {
+  std::vector<pi_image_symbol> all;
+  for (std::size_t i = 0; i < count_of<pi_image_symbol>(header_.symbols); ++i)
+    all.push_back(element<pi_image_symbol>(header_.symbols, i));
+  return all;
+}
+
 std::size_t image_reader::binary_count() const {
   return count_of<pi_image_binary>(header_.binaries);
 }

@@ -31,6 +31,9 @@ public:
   /// Takes logarithmic time.
   std::optional<pi_image_symbol> find_symbol(std::string_view name) const;
 
+  std::vector<pi_image_symbol> symbols() const;
+  std::string_view text(pi_image_span span) const;
+
   std::size_t binary_count() const;
   binary binary_at(std::size_t index) const;
 
@@ -41,7 +44,6 @@ public:
   std::optional<std::string_view> bytes(const pi_image_symbol& symbol, std::string_view name) const;
 
 private:
-  std::string_view text(pi_image_span span) const;
   template <class T>
   T element(pi_image_span array, std::size_t index) const;
   std::optional<std::string_view> property(const pi_image_symbol& symbol, std::string_view name,

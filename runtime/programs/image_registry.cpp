@@ -4,17 +4,22 @@
 #include "programs/image_reader.hpp"
 #include "support/error.hpp"
 
+#include <algorithm>
 #include <fstream>
 #include <mutex>
-#include <unordered_map>
 #include <utility>
+#include <vector>
 
 namespace sycl::detail {
 namespace {
 
 struct registry {
+  struct entry {
+    const pi_image* image;
+    bool is_dumped;
+  };
   std::mutex mutex;
-  std::unordered_map<const pi_image*, bool> is_dumped;
+  std::vector<entry> entries;
 };
 
 /// Never destroyed: images leave after the static destructors have run.
@@ -45,9 +50,14 @@ void dump(const image_reader& image) {
 
 } // namespace
 
+void for_each_image(const std::function<void(const pi_image&)>& visit) {
+  const std::scoped_lock lock(images().mutex);
+  for (const auto& entry : images().entries) visit(*entry.image);
+}
+
 void dump_new_images() {
   const std::scoped_lock lock(images().mutex);
-  for (auto& [image, is_dumped] : images().is_dumped)
+  for (auto& [image, is_dumped] : images().entries)
     if (!std::exchange(is_dumped, true)) dump(image_reader(*image));
 }
 
@@ -56,11 +66,15 @@ void dump_new_images() {
 void pisyclRegisterImage(const pi_image* image) {
   auto& images = sycl::detail::images();
   const std::scoped_lock lock(images.mutex);
-  images.is_dumped.emplace(image, false);
+  images.entries.push_back({image, false});
 }
 
 void pisyclUnregisterImage(const pi_image* image) {
   auto& images = sycl::detail::images();
   const std::scoped_lock lock(images.mutex);
-  images.is_dumped.erase(image);
+  // Images leave in the reverse order of their arrival, so the search is short.
+  auto& entries = images.entries;
+  const auto found = std::find_if(entries.rbegin(), entries.rend(),
+                                  [&](const auto& entry) { return entry.image == image; });
+  if (found != entries.rend()) entries.erase(std::next(found).base());
 }

@@ -26,7 +26,8 @@ std::optional<std::string_view> current_binary(std::string_view value) {
 } // namespace
 
 kernel_handle build_kernel(const plugin& plugin, pi_context context, pi_device device,
-                           const kernel_code& code, const specialization& variant) {
+                           const kernel_code& code, const specialization& variant,
+                           const constant_values& constants) {
   const auto load = [&](std::string_view binary) {
     program_handle program;
     plugin.piProgramCreateWithBinary(context, device, binary.data(), binary.size(),
@@ -53,8 +54,13 @@ kernel_handle build_kernel(const plugin& plugin, pi_context context, pi_device d
   const std::string options = settings::compile_options();
   const disk_cache cache(settings::cache_directory(), settings::cache_max_size(),
                          settings::cache_trace());
-  const digest key = digest_of(code.hash, variant, format, architecture, options,
-                               stamp_of(jit_path()), std::string_view(PISYCL_VERSION));
+  digest key = digest_of(code.hash, variant, format, architecture, options, stamp_of(jit_path()),
+                         std::string_view(PISYCL_VERSION));
+  std::vector<pi_jit_constant> given;
+  for (const auto& [name, value] : constants) {
+    key = digest_of(key, name, value);
+    given.push_back({name.c_str(), {value.data(), value.size()}});
+  }
   if (const auto value = cache.load(key))
     if (const auto binary = current_binary(*value)) return load(*binary);
 
@@ -66,7 +72,9 @@ kernel_handle build_kernel(const plugin& plugin, pi_context context, pi_device d
                                          .architecture = architecture.c_str(),
                                          .has_groups = variant.has_groups,
                                          .local_size = {x, y, z},
-                                         .options = options.c_str()});
+                                         .options = options.c_str(),
+                                         .constants = given.data(),
+                                         .num_constants = given.size()});
   if (!result.succeeded)
     throw_error(errc::build, "cannot build ", code.description, " for the ", plugin.backend(),
                 " device: ", result.output);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "plugin/plugin.hpp"
+#include "programs/kernel_cache.hpp"
 #include "programs/kernel_code.hpp"
 
 #include <array>
@@ -19,6 +20,7 @@ struct specialization {
 /// Makes a kernel from the first of these that the device takes: the image's own binary, the disk
 /// cache's, the JIT's. Throws errc::build if none can be had.
 kernel_handle build_kernel(const plugin& plugin, pi_context context, pi_device device,
-                           const kernel_code& code, const specialization& variant);
+                           const kernel_code& code, const specialization& variant,
+                           const constant_values& constants);
 
 } // namespace sycl::detail

@@ -85,12 +85,27 @@ public:
     variant_list& variants = kernels_[code.index];
     if (const variant* found = variants.find(shape)) [[likely]]
       return found->kernel;
-    return add(variants, code, shape);
+    return add(variants, code, shape, {});
+  }
+
+  const compiled_kernel& get(const kernel_code& code, const launch_shape& shape,
+                             const constant_values& constants) {
+    constant_values used;
+    for (const std::string& name : code.constants)
+      if (const auto found = constants.find(name); found != constants.end()) used.insert(*found);
+    if (used.empty()) return get(code, shape);
+
+    std::unique_lock lock(specialized_mutex_);
+    auto& [key, variants] = *specialized_.try_emplace({code.index, std::move(used)}).first;
+    lock.unlock();
+    const variant* found = variants.find(shape);
+    return found ? found->kernel : add(variants, code, shape, key.second);
   }
 
 private:
   [[gnu::noinline]] const compiled_kernel& add(variant_list& variants, const kernel_code& code,
-                                               const launch_shape& shape) {
+                                               const launch_shape& shape,
+                                               const constant_values& constants) {
     check_work_group_size(code, shape);
     const std::scoped_lock lock(variants.building);
     if (const variant* found = variants.find(shape)) return found->kernel;
@@ -98,7 +113,7 @@ private:
     const bool is_general = variants.is_full(shape);
     auto fresh = std::make_unique<variant>();
     fresh->key = is_general ? general_for(shape) : exact_for(shape);
-    fresh->owner = build_kernel(plugin_, context_, device_, code, fresh->key);
+    fresh->owner = build_kernel(plugin_, context_, device_, code, fresh->key, constants);
     pi_kernel handle = fresh->owner.get();
     check_sub_group_size(code, handle);
     fresh->kernel = {handle, plugin_.number(handle, PI_KERNEL_MAX_WORK_GROUP_SIZE),
@@ -124,6 +139,8 @@ private:
   pi_context context_;
   pi_device device_;
   growing_table<variant_list> kernels_; ///< By kernel_code::index.
+  std::mutex specialized_mutex_;
+  std::map<std::pair<std::size_t, constant_values>, variant_list> specialized_;
 };
 
 kernel_cache::kernel_cache(const plugin& plugin, pi_context context, pi_device device)
@@ -133,6 +150,11 @@ kernel_cache::~kernel_cache() = default;
 
 const compiled_kernel& kernel_cache::get(kernel_record& record, const launch_shape& shape) {
   return state_->get(code_of(record), shape);
+}
+
+const compiled_kernel& kernel_cache::get(const kernel_code& code, const launch_shape& shape,
+                                         const constant_values* constants) {
+  return constants ? state_->get(code, shape, *constants) : state_->get(code, shape);
 }
 
 std::string describe(kernel_record& record) { return code_of(record).description; }

@@ -5,12 +5,17 @@
 #include <sycl/detail/launch_shape.hpp>
 
 #include <cstddef>
+#include <map>
 #include <memory>
 #include <string>
 
 namespace sycl::detail {
 
 class plugin;
+struct kernel_code;
+
+/// The bytes of the specialization constants that have been set, by name.
+using constant_values = std::map<std::string, std::string, std::less<>>;
 
 /// A kernel that is ready to launch, with its answers to piKernelGetGroupInfo.
 struct compiled_kernel {
@@ -35,6 +40,11 @@ public:
   /// its library is closed. Throws sycl::exception if the kernel cannot be built, or if `shape`
   /// breaks one of its attributes.
   const compiled_kernel& get(kernel_record& record, const launch_shape& shape);
+
+  /// The same, with `constants` compiled in. Those that the kernel does not read count for nothing.
+  /// If it reads one, even a hit takes a short lock.
+  const compiled_kernel& get(const kernel_code& code, const launch_shape& shape,
+                             const constant_values* constants = nullptr);
 
 private:
   class state;

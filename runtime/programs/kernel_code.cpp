@@ -21,7 +21,14 @@ public:
   explicit gatherer(kernel_code& code) : code_(code) {}
 
   void add(const pi_image& image, const pi_image_symbol& symbol) {
-    const auto binary = image_reader(image).binary_at(symbol.binary);
+    const image_reader reader(image);
+    code_.aspects |= reader.integer(symbol, PI_PROPERTY_USED_ASPECTS).value_or(0);
+    for (const auto name : split(reader.bytes(symbol, PI_PROPERTY_CONSTANTS).value_or(""), '\0')) {
+      const auto place = std::ranges::lower_bound(code_.constants, name);
+      if (!name.empty() && (place == code_.constants.end() || *place != name))
+        code_.constants.emplace(place, name);
+    }
+    const auto binary = reader.binary_at(symbol.binary);
     code_.binaries.emplace_back(binary.content);
     code_.hash = digest_of(code_.hash, binary.hash);
     for (const std::string_view name : binary.imports) add_import(image, name);
@@ -73,6 +80,8 @@ kernel_code read_code(const kernel_record& record) {
   code.required_sub_group_size =
       image.integer(*symbol, PI_PROPERTY_REQD_SUB_GROUP_SIZE).value_or(0);
 
+  code.aspects = image.integer(*symbol, PI_PROPERTY_DEVICE_HAS).value_or(0);
+
   code.hash = digest_of(code.entry);
   gatherer(code).add(*record.image, *symbol);
   return code;
@@ -85,14 +94,48 @@ const kernel_code& intern(kernel_code code) {
   };
   static auto* const known = new table; // Never destroyed: static destructors may launch kernels.
 
-  digest key = digest_of(code.hash, code.description, code.required_sub_group_size);
+  digest key = digest_of(code.hash, code.description, code.required_sub_group_size, code.aspects);
   for (const std::uint64_t size : code.required_work_group_size) key = digest_of(key, size);
   const std::scoped_lock lock(known->mutex);
   code.index = known->codes.size();
   return known->codes.try_emplace(key, std::move(code)).first->second;
 }
 
+/// The kernels of `image` whose PI_PROPERTY_KERNEL satisfies `is_wanted`.
+template <class Predicate>
+std::vector<const kernel_code*> kernels_of(const pi_image& image, Predicate is_wanted) {
+  std::vector<const kernel_code*> kernels;
+  const image_reader reader(image);
+  for (const pi_image_symbol& symbol : reader.symbols()) {
+    const auto name = reader.string(symbol, PI_PROPERTY_KERNEL);
+    if (!name || !is_wanted(*name)) continue;
+    const std::string entry(reader.text(symbol.name));
+    kernels.push_back(&intern(read_code({&image, entry.c_str(), nullptr})));
+  }
+  return kernels;
+}
+
 } // namespace
+
+std::vector<const kernel_code*> all_kernels() {
+  std::vector<const kernel_code*> all;
+  for_each_image([&](const pi_image& image) {
+    std::ranges::copy(kernels_of(image, [](auto) { return true; }), std::back_inserter(all));
+  });
+  std::ranges::sort(all, {}, &kernel_code::index);
+  all.erase(std::unique(all.begin(), all.end()), all.end());
+  return all;
+}
+
+const kernel_code* find_kernel(const kernel_name& name) {
+  std::vector<const kernel_code*> found;
+  const auto search = [&](const pi_image& image) {
+    if (found.empty()) found = kernels_of(image, [&](auto other) { return other == name.mangled; });
+  };
+  if (name.image) search(*name.image);
+  for_each_image(search);
+  return found.empty() ? nullptr : found.front();
+}
 
 const kernel_code& load_code(kernel_record& record) {
   if (settings::dump_images()) dump_new_images();

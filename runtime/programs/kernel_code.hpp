@@ -24,7 +24,17 @@ struct kernel_code {
   std::vector<std::uint64_t> required_work_group_size;
   /// 0 for any.
   std::uint64_t required_sub_group_size = 0;
+  /// Bit n is set if a device needs sycl::aspect n to run it.
+  std::uint64_t aspects = 0;
+  /// The names of the specialization constants that it reads, sorted.
+  std::vector<std::string> constants;
 };
+
+/// The kernels of all loaded images, each once.
+std::vector<const kernel_code*> all_kernels();
+
+/// Null if no loaded image has a kernel of that name.
+const kernel_code* find_kernel(const kernel_name& name);
 
 const kernel_code& load_code(kernel_record& record);
 

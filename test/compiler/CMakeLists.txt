@@ -16,6 +16,6 @@ endforeach()
 pisycl_add_program(lifetime_program SOURCES programs/lifetime.cpp OPTIONS -O0 -g)
 
 pisycl_program_test(programs_test
-  SOURCES attributes_test.cpp cache_test.cpp linking_test.cpp programs/twin.cpp
+  SOURCES attributes_test.cpp cache_test.cpp library_test.cpp linking_test.cpp programs/twin.cpp
   LIBRARIES linking_archive linking_shared)
 add_dependencies(programs_test linking_module_1 linking_module_2 lifetime_program)

@@ -101,6 +101,21 @@ TEST_F(Diagnostics, AKernelCannotCaptureHostAddressesByAccident) {
   EXPECT_TRUE(fails_with("cannot capture 'this' implicitly", result));
 }
 
+TEST_F(Diagnostics, AKernelHoldsOnlyWhatIsDeviceCopyable) {
+  write("app.cpp", prelude + std::string(R"(#include <sycl/device_copyable.hpp>
+    #include <vector>
+    struct Blessed { Blessed(const Blessed&) {} };
+    template <> struct sycl::is_device_copyable<Blessed> : std::true_type {};
+    void good(std::tuple<int, Blessed> t) { sycl::launch([t] { (void)t; }); }
+    void bad(std::vector<int> v) { sycl::launch([v] { (void)v; }); }
+    struct Functor { std::pair<int, std::vector<int>> member; void operator()() const {} };
+    void worse() { sycl::launch(Functor()); })"));
+  const auto result = compile({"-c", "app.cpp"});
+  EXPECT_THAT(result.err, ContainsRegex("app.cpp:7:[0-9]+: error: [^\n]*not device copyable"));
+  EXPECT_THAT(result.err, ContainsRegex("app.cpp:8:[0-9]+: error: [^\n]*not device copyable"));
+  EXPECT_THAT(result.err, Not(HasSubstr("Blessed")));
+}
+
 TEST_F(Diagnostics, HostAndDeviceMustAgreeOnTheCaptures) {
   write("app.cpp", prelude + std::string(R"(void f(int* a, int* b) { sycl::launch([=] {
 #ifdef __SYCL_DEVICE_ONLY__

@@ -13,6 +13,7 @@ protected:
     write("CMakeLists.txt", R"(
       cmake_minimum_required(VERSION 3.20)
       project(user CXX)
+      set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)
       find_package(PiSYCL 0.1 REQUIRED)
       add_library(kernels STATIC app.cpp)
       add_sycl_to_target(TARGET kernels SOURCES app.cpp)

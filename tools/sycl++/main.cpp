@@ -40,10 +40,18 @@ std::string make_response_file(const std::vector<std::string>& arguments) {
 
 [[noreturn]] void run(std::span<char*> arguments) {
   // CMake gives a compiler launcher the project's compiler as its first argument.
-  if (arguments.size() >= 2 && arguments[0] == std::string_view("--instead-of"))
+  bool is_linked_by_gcc = false;
+  if (arguments.size() >= 2 && arguments[0] == std::string_view("--instead-of")) {
+    const std::string name = std::filesystem::path(arguments[1]).filename();
+    is_linked_by_gcc = name.find("clang") == std::string::npos && name != "sycl++";
     arguments = arguments.subspan(2);
+  }
 
   auto translated = pisycl::translate(expand_response_files(arguments));
+  if (is_linked_by_gcc) // It cannot read LLVM's bitcode.
+    std::erase_if(translated.arguments, [](const std::string& argument) {
+      return argument.starts_with("-flto") || argument == "-fno-fat-lto-objects";
+    });
   for (const std::string& warning : translated.warnings)
     std::fprintf(stderr, "sycl++: warning: %s\n", warning.c_str());
   if (std::ranges::any_of(arguments, [](const char* argument) { return argument[0] == '@'; }))

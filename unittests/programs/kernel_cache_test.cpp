@@ -129,6 +129,20 @@ TEST_F(KernelCache, ABuildRunsOnceAndDelaysNoOtherKernel) {
   EXPECT_EQ(builds, 3);
 }
 
+TEST_F(KernelCache, EachValueOfAConstantThatItReadsIsAKernel) {
+  const image reader(
+      {{"k", ".version ", {}, {{PI_PROPERTY_CONSTANTS, PI_PROPERTY_BYTES, {"n\0", 2}}}}});
+  kernel_record record = reader.record("k");
+  const auto with = [&](const constant_values& values) {
+    return &cache.get(code_of(record), {}, &values);
+  };
+  EXPECT_EQ(with({{"unread", "1"}}), &cache.get(record, {}));
+  EXPECT_NE(with({{"n", "1"}}), with({}));
+  EXPECT_NE(with({{"n", "1"}}), with({{"n", "2"}}));
+  EXPECT_EQ(with({{"n", "1"}}), with({{"n", "1"}, {"unread", "1"}}));
+  EXPECT_EQ(builds, 3);
+}
+
 TEST_F(KernelCache, AFailedBuildIsTriedAgain) {
   backend.failures["piProgramCreateWithBinary"] = {PI_ERROR_INVALID_BINARY, "bad code"};
   EXPECT_THROW(cache.get(a, {}), sycl::exception);
@@ -148,6 +162,20 @@ TEST_F(KernelCache, AKernelWithoutUsableCodeIsAClearError) {
   kernel_record foreign = spirv.record("k");
   EXPECT_TRUE(support::throws(errc::build, "kernel 'blur' (blur.cpp:41) has code in a format",
                               [&] { cache.get(foreign, {}); }));
+}
+
+TEST(KernelCode, LoadedImagesAreListedAndSearchedByName) {
+  const pisycl::ImageProperty named{PI_PROPERTY_KERNEL, PI_PROPERTY_STRING, "blur"};
+  const image first({{"k", "first", {}, {named}}, {"function", "F"}});
+  const image second({{"k", "second", {}, {named}}});
+  const image copy({{"k", "second", {}, {named}}});
+  for (const image* each : {&first, &second, &copy}) pisyclRegisterImage(each);
+  EXPECT_EQ(all_kernels().size(), 2);
+  EXPECT_EQ(find_kernel({nullptr, "blur"})->binaries[0], "first");
+  EXPECT_EQ(find_kernel({&second, "blur"})->binaries[0], "second");
+  EXPECT_EQ(find_kernel({&second, "sharpen"}), nullptr);
+  for (const image* each : {&second, &first, &copy}) pisyclUnregisterImage(each);
+  EXPECT_THAT(all_kernels(), testing::IsEmpty());
 }
 
 TEST(KernelCode, ImportsAreGatheredOnceAndMustNotRecurse) {

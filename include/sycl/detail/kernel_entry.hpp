@@ -2,10 +2,6 @@
 // (compiler/plugin) knows `record_of`, `unnamed_kernel` and `__pisycl_image` by name.
 #pragma once
 
-#ifdef __SYCL_DEVICE_ONLY__
-#include <sycl/detail/device_libc.hpp>
-#endif
-
 struct pi_image;
 
 #ifdef __PISYCL__
@@ -14,6 +10,8 @@ struct pi_image;
 #define reqd_work_group_size(...) reqd_work_group_size("reqd_work_group_size", __VA_ARGS__)
 #define work_group_size_hint(...) work_group_size_hint("work_group_size_hint", __VA_ARGS__)
 #define reqd_sub_group_size(...) reqd_sub_group_size("reqd_sub_group_size", __VA_ARGS__)
+#define device_has(...) device_has("device_has" __VA_OPT__(, ) __VA_ARGS__)
+#define vec_type_hint(...) vec_type_hint("vec_type_hint")
 
 /// This translation unit's device image. The plugin defines it, with internal linkage.
 extern "C" [[gnu::visibility("hidden")]] const pi_image __pisycl_image;
@@ -68,6 +66,21 @@ template <class Key, class Body>
 template <class Name, class Body>
 kernel_record& kernel_of(const Body& /*body*/) {
   return record_of<kernel_key<Name, Body>, Body>();
+}
+
+/// How the runtime finds a kernel by the type that names it.
+struct kernel_name {
+  const pi_image* image; ///< The asker's, which is searched first. It may be null.
+  const char* mangled;
+};
+
+template <class Name>
+kernel_name name_of() {
+#ifdef __PISYCL__
+  return {&__pisycl_image, __builtin_sycl_unique_stable_name(Name)};
+#else
+  return {nullptr, "?"};
+#endif
 }
 
 } // namespace sycl::detail

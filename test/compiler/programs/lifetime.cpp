@@ -16,8 +16,10 @@ void run_kernel() {
   sycl::free(result, queue);
 }
 
-// Made before the JIT is loaded, so it is destroyed after the JIT's statics.
+// Made after the driver starts and before the JIT is loaded, so it is destroyed after the JIT's
+// statics and before the driver's.
 const struct late_user {
+  sycl::device device;
   ~late_user() { run_kernel<3>(); }
 } late;
 
