@@ -2,6 +2,7 @@
 
 #include "programs/digest.hpp"
 #include "programs/image_reader.hpp"
+#include "scheduler/reclaimer.hpp"
 #include "support/error.hpp"
 
 #include <algorithm>
@@ -70,6 +71,8 @@ void pisyclRegisterImage(const pi_image* image) {
 }
 
 void pisyclUnregisterImage(const pi_image* image) {
+  // What waits to be given back may run this library's deleters.
+  sycl::detail::reclaimer::collect_all();
   auto& images = sycl::detail::images();
   const std::scoped_lock lock(images.mutex);
   // Images leave in the reverse order of their arrival, so the search is short.
