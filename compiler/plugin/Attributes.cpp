@@ -46,8 +46,8 @@ struct KernelAttribute : ParsedAttrInfo {
                                          {ParsedAttr::AS_CXX11, "reqd_sub_group_size"},
                                          {ParsedAttr::AS_CXX11, "sycl::device_has"},
                                          {ParsedAttr::AS_CXX11, "device_has"},
-                                         {ParsedAttr::AS_CXX11, "sycl::vec_type_hint"},
-                                         {ParsedAttr::AS_CXX11, "vec_type_hint"}};
+                                         {ParsedAttr::AS_CXX11, "sycl::pisycl_ignored"},
+                                         {ParsedAttr::AS_CXX11, "pisycl_ignored"}};
     Spellings = Names;
     AttrKind = ParsedAttr::AT_AnnotateType;
     NumArgs = 1;

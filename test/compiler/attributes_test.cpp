@@ -52,7 +52,8 @@ TEST(Attributes, AHintBindsNothing) {
   sycl::queue queue;
   support::shared_array<std::size_t> sizes(queue, 4);
   queue.parallel_for(nd_range<1>(4, 2), [out = sizes.data()](sycl::nd_item<1> item)
-                                            [[sycl::work_group_size_hint(64)]] {
+                                            [[sycl::work_group_size_hint(64),
+                                              sycl::vec_type_hint(sycl::vec<int, 4>)]] {
                                               out[item.get_global_id(0)] = item.get_local_range(0);
                                             });
   EXPECT_THAT(sizes.values(), testing::Each(2));

@@ -11,7 +11,7 @@ struct pi_image;
 #define work_group_size_hint(...) work_group_size_hint("work_group_size_hint", __VA_ARGS__)
 #define reqd_sub_group_size(...) reqd_sub_group_size("reqd_sub_group_size", __VA_ARGS__)
 #define device_has(...) device_has("device_has" __VA_OPT__(, ) __VA_ARGS__)
-#define vec_type_hint(...) vec_type_hint("vec_type_hint")
+#define vec_type_hint(...) pisycl_ignored("vec_type_hint")
 
 /// This translation unit's device image. The plugin defines it, with internal linkage.
 extern "C" [[gnu::visibility("hidden")]] const pi_image __pisycl_image;
