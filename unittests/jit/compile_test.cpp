@@ -36,6 +36,17 @@ TEST(Jit, MathRunsAtTheProcessorsFullWidth) {
   EXPECT_THAT(compile({kernel}, "-mcpu=skylake-avx512").bytes, HasSubstr("_ZGVeN16v_tanhf"));
 }
 
+TEST(Jit, CodeForADeviceUsesOnlyWhatItHas) {
+  const outcome made = compile_as({.kernel = "k",
+                                   .format = PI_BINARY_HOST_ELF,
+                                   .architecture = "this one",
+                                   .options = "-mcpu=skylake-avx512"},
+                                  {mapping("tanhf")});
+  ASSERT_EQ(made.result, PI_SUCCESS) << made.bytes;
+  EXPECT_EQ(made.bytes.find("_ZGVeN16v") != std::string::npos,
+            __builtin_cpu_supports("avx512vl") != 0);
+}
+
 TEST(Jit, AFunctionFromAnotherImageIsInlined) {
   const outcome made = compile({mapping("_Z5twicef"), bitcode(R"(
     define float @_Z5twicef(float %x) {

@@ -73,7 +73,7 @@ void returnInsteadOfUnreachable(Function& Item) {
 class Compiler {
 public:
   explicit Compiler(const Job& Work)
-      : Work(Work), Target(Work.Settings),
+      : Work(Work), Target(Work),
         Source(prepareKernel(Work, *Target.Machine,
                              {PI_CPU_SUB_GROUP_SIZE, PI_CPU_MAX_WORK_GROUP_SIZE, true})),
         M(*Source.Module) {}

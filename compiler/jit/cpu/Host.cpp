@@ -15,7 +15,7 @@ using namespace llvm;
 
 namespace pisycl::jit::cpu {
 
-Host::Host(const Options& Settings) {
+Host::Host(const Job& Work) {
   static std::once_flag Initialized;
   std::call_once(Initialized, [] {
     InitializeNativeTarget();
@@ -25,17 +25,19 @@ Host::Host(const Options& Settings) {
 
   // Even a slow gather beats a branch for each lane, and the vectorizer picks the width itself.
   SubtargetFeatures Features("+fast-gather,-prefer-256-bit");
-  StringRef Processor = Settings.Processor;
-  if (Processor.empty()) {
-    Processor = sys::getHostCPUName();
-    // Disabling comes last, as enabling also enables the features that the one named builds on.
-    const StringMap<bool> Present = sys::getHostCPUFeatures();
-    for (const bool Enable : {true, false})
-      for (const auto& [Name, Has] : Present)
-        if (Has == Enable) Features.AddFeature(Name, Has);
-  } else if (X86::parseArchX86(Processor, /*Only64Bit=*/true) == X86::CK_None) {
-    throw CompileError("-mcpu=" + Processor + " names no x86-64 processor");
-  }
+  const StringRef Chosen = Work.Settings.Processor;
+  // One setting serves all devices of the process, so -mcpu may be meant for a GPU.
+  const bool IsNative = Chosen.empty() || Chosen == "native" || Chosen.starts_with("sm_");
+  if (!IsNative && X86::parseArchX86(Chosen, /*Only64Bit=*/true) == X86::CK_None)
+    throw CompileError("-mcpu=" + Chosen + " names no x86-64 processor");
+  const StringRef Processor = IsNative ? sys::getHostCPUName() : Chosen;
+
+  const StringMap<bool> Present = sys::getHostCPUFeatures();
+  for (const auto& [Name, Has] : Present)
+    if (Has && IsNative) Features.AddFeature(Name);
+  // Code for a device never uses what that lacks, whatever the chosen processor has.
+  for (const auto& [Name, Has] : Present)
+    if (!Has && (IsNative || *Work.Request.architecture != 0)) Features.AddFeature(Name, false);
   Machine = createMachine(sys::getProcessTriple(), Processor, Features.getString());
 
   const MCSubtargetInfo& Info = *Machine->getMCSubtargetInfo();

@@ -23,7 +23,7 @@ struct Simd {
 };
 
 struct Host {
-  explicit Host(const Options& Settings);
+  explicit Host(const Job& Work);
   ~Host();
 
   std::unique_ptr<llvm::TargetMachine> Machine;
