@@ -37,19 +37,19 @@ public:
 
   template <info::partition_property Prop,
             std::enable_if_t<Prop == info::partition_property::partition_equally, int> = 0>
-  std::vector<device> create_sub_devices(std::size_t /*count*/) const {
-    refuse_partition();
+  std::vector<device> create_sub_devices(std::size_t count) const {
+    return partition(count);
   }
   template <info::partition_property Prop,
             std::enable_if_t<Prop == info::partition_property::partition_by_counts, int> = 0>
-  std::vector<device> create_sub_devices(const std::vector<std::size_t>& /*counts*/) const {
-    refuse_partition();
+  std::vector<device> create_sub_devices(const std::vector<std::size_t>& counts) const {
+    return partition(counts);
   }
   template <
       info::partition_property Prop,
       std::enable_if_t<Prop == info::partition_property::partition_by_affinity_domain, int> = 0>
-  std::vector<device> create_sub_devices(info::partition_affinity_domain /*domain*/) const {
-    refuse_partition();
+  std::vector<device> create_sub_devices(info::partition_affinity_domain domain) const {
+    return partition(domain);
   }
 
   static std::vector<device> get_devices(info::device_type type = info::device_type::all);
@@ -60,8 +60,9 @@ private:
     const auto score = [&](const device& candidate) { return selector(candidate); };
     return detail::select_device(detail::callback<int, const device&>(score));
   }
-  /// No device lists a partition property, for which the specification names this error.
-  [[noreturn]] void refuse_partition() const;
+  std::vector<device> partition(std::size_t count) const;
+  std::vector<device> partition(const std::vector<std::size_t>& counts) const;
+  std::vector<device> partition(info::partition_affinity_domain domain) const;
 };
 
 } // namespace sycl

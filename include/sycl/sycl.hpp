@@ -18,6 +18,7 @@
 #include <sycl/detail/device_library.hpp>
 #include <sycl/ext/oneapi/filter_selector.hpp>
 #include <sycl/host_accessor.hpp>
+#include <sycl/image.hpp>
 #include <sycl/local_accessor.hpp>
 #include <sycl/queue.hpp>
 #include <sycl/usm.hpp>

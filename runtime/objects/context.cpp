@@ -40,8 +40,9 @@ context_impl::context_impl(const std::vector<device>& members, async_handler han
 context_impl::~context_impl() = default;
 
 std::size_t context_impl::index_of(const device_impl& member) const {
-  for (std::size_t i = 0; i < devices.size(); ++i)
-    if (impl_of(devices[i]).get() == &member) return i;
+  for (const device_impl* whole = &member; whole != nullptr; whole = whole->parent)
+    for (std::size_t i = 0; i < devices.size(); ++i)
+      if (impl_of(devices[i]).get() == whole) return i;
   throw_error(errc::invalid, member.label(), " is not a device of the context");
 }
 

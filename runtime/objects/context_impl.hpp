@@ -18,7 +18,8 @@ public:
   pi_context native() const { return handle_.get(); }
   platform_impl& platform() const { return impl_of(devices.front())->platform(); }
   const plugin& api() const { return platform().api(); }
-  /// The place of `member` in `devices`. Throws errc::invalid if it has none.
+  /// The place in `devices` of `member`, or of its nearest ancestor. Throws errc::invalid if it has
+  /// none.
   std::size_t index_of(const device_impl& member) const;
   kernel_cache& kernels(const device_impl& member) const { return *kernels_[index_of(member)]; }
 

@@ -8,23 +8,23 @@
 namespace sycl {
 namespace detail {
 
-device_impl::device_impl(platform_impl& owner, const found_device& found)
-    : platform_(owner), found_(found), features_(number(PI_DEVICE_INFO_FEATURES)) {
+device_impl::device_impl(platform_impl& owner, found_device found, device_impl* parent,
+                         pi_partition made_by)
+    : parent(parent), made_by(made_by), platform_(owner), found_(std::move(found)),
+      features_(number(PI_DEVICE_INFO_FEATURES)) {
   const auto sub_group_sizes = api().numbers(native(), PI_DEVICE_INFO_SUB_GROUP_SIZES);
   limits = {.compute_units = number(PI_DEVICE_INFO_COMPUTE_UNITS),
             .max_work_group_size = number(PI_DEVICE_INFO_MAX_WORK_GROUP_SIZE),
             .sub_group_size = sub_group_sizes.empty() ? 1 : sub_group_sizes.front(),
             .local_memory_size = number(PI_DEVICE_INFO_LOCAL_MEM_SIZE),
-            .is_cpu = found.label.type == PI_DEVICE_TYPE_CPU};
+            .is_cpu = found_.label.type == PI_DEVICE_TYPE_CPU};
   auto sizes = api().numbers(native(), PI_DEVICE_INFO_MAX_WORK_ITEM_SIZES);
   sizes.resize(max_work_item_sizes.size(), 1);
   std::ranges::copy(sizes, max_work_item_sizes.begin());
   max_parameter_size = number(PI_DEVICE_INFO_MAX_PARAMETER_SIZE);
 }
 
-std::string device_impl::label() const {
-  return concat(found_.label.backend, ':', found_.label.number);
-}
+std::string device_impl::label() const { return found_.label.text(); }
 
 } // namespace detail
 
@@ -49,6 +49,8 @@ bool device::has(aspect wanted) const {
     return impl_->has(PI_FEATURE_FP64);
   case aspect::atomic64:
     return impl_->has(PI_FEATURE_ATOMIC64);
+  case aspect::image:
+    return impl_->has_images();
   case aspect::queue_profiling:
     return impl_->has(PI_FEATURE_PROFILING);
   case aspect::usm_device_allocations:
@@ -71,11 +73,6 @@ bool device::has(aspect wanted) const {
 bool device::has_extension(const std::string& extension) const {
   const auto extensions = get_info<info::device::extensions>();
   return std::ranges::find(extensions, extension) != extensions.end();
-}
-
-void device::refuse_partition() const {
-  detail::throw_error(errc::feature_not_supported, impl_->label(),
-                      " cannot be partitioned into sub-devices");
 }
 
 std::vector<device> device::get_devices(info::device_type type) {

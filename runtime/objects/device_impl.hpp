@@ -32,7 +32,8 @@ private:
 
 class device_impl final : public counted {
 public:
-  device_impl(platform_impl& owner, const found_device& found);
+  device_impl(platform_impl& owner, found_device found, device_impl* parent = nullptr,
+              pi_partition made_by = {});
 
   platform_impl& platform() const { return platform_; }
   const plugin& api() const { return platform_.api(); }
@@ -43,6 +44,18 @@ public:
   std::uint64_t number(pi_device_info name) const { return api().number(native(), name); }
   bool has(pi_device_feature feature) const { return (features_ & feature) != 0; }
 
+  /// Images are plain memory, so a device only needs room in a closure for as many as SYCL asks.
+  bool has_images() const { return max_images() >= 128; }
+  std::uint32_t max_images() const;
+
+  /// As piDevicePartition.
+  std::vector<device> partition(pi_partition by, std::span<const std::uint64_t> counts);
+  /// This device or one of its descendants, or null.
+  device_impl* find(pi_device handle);
+
+  /// Null for a root device.
+  device_impl* const parent;
+  const pi_partition made_by;
   launch_limits limits{};
   std::array<std::size_t, 3> max_work_item_sizes{}; ///< By axis.
   std::size_t max_parameter_size = 0;
@@ -50,8 +63,10 @@ public:
 
 private:
   platform_impl& platform_;
-  const found_device& found_;
+  const found_device found_;
   std::uint64_t features_;
+  std::mutex parts_mutex_;
+  std::vector<ref<device_impl>> parts_;
 };
 
 /// Sub-buffers start at a multiple of this many bytes: the size of the largest vector type.

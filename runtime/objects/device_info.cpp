@@ -140,26 +140,6 @@ ANSWER(atomic_fence_order_capabilities, all_orders())
 ANSWER(atomic_memory_scope_capabilities, all_scopes())
 ANSWER(atomic_fence_scope_capabilities, all_scopes())
 
-// No device has aspect::image.
-ANSWER(image_support, false)
-ANSWER(max_read_image_args, 0)
-ANSWER(max_write_image_args, 0)
-ANSWER(max_samplers, 0)
-ANSWER(image_max_buffer_size, 0)
-ANSWER(image2d_max_width, 0)
-ANSWER(image2d_max_height, 0)
-ANSWER(image3d_max_width, 0)
-ANSWER(image3d_max_height, 0)
-ANSWER(image3d_max_depth, 0)
-
-// No device can be partitioned.
-ANSWER(parent_device, refuse<sycl::device>(dev, " has no parent, since it is not a sub-device"))
-ANSWER(partition_max_sub_devices, 0)
-ANSWER(partition_properties, {})
-ANSWER(partition_affinity_domains, {})
-ANSWER(partition_type_property, partition_property::no_partition)
-ANSWER(partition_type_affinity_domain, partition_affinity_domain::not_applicable)
-
 template <int Dimensions>
 range<Dimensions> device::max_work_item_sizes<Dimensions>::query(const sycl::device& self) {
   range<Dimensions> sizes;

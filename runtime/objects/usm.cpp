@@ -137,9 +137,9 @@ usm::alloc get_pointer_type(const void* pointer, const context& ctx) {
 device get_pointer_device(const void* pointer, const context& ctx) {
   const pi_usm_allocation allocation = impl_of(ctx)->find(pointer);
   for (const device& dev : impl_of(ctx)->devices) {
-    if (allocation.kind == PI_USM_HOST ||
-        (allocation.kind != PI_USM_UNKNOWN && allocation.device == impl_of(dev)->native()))
-      return dev;
+    if (allocation.kind == PI_USM_HOST) return dev;
+    if (auto* const owner = impl_of(dev)->find(allocation.device))
+      return device(detail::ref(owner));
   }
   detail::throw_error(errc::invalid, "the pointer is not within a USM allocation of this context");
 }

@@ -1,0 +1,1 @@
+pisycl_program_test(image-tests SOURCES image_test.cpp)
