@@ -264,6 +264,9 @@ TEST_P(CpuPlugin, SubDevicesKeepToTheirOwnCoresAndWaitForEachOther) {
   const std::uint64_t counts[] = {1, pi.number(device, PI_DEVICE_INFO_COMPUTE_UNITS) - 1};
   const auto parts = pi.partition(device, PI_PARTITION_BY_COUNTS, counts);
   EXPECT_EQ(parts, pi.partition(device, PI_PARTITION_BY_COUNTS, counts));
+  const std::uint64_t too_many[] = {1, UINT64_MAX};
+  EXPECT_TRUE(throws(errc::invalid, "together",
+                     [&] { pi.partition(device, PI_PARTITION_BY_COUNTS, too_many); }));
   queue_handle queues[3] = {{}, {}, queue};
   for (const int i : {0, 1})
     pi.piQueueCreate(context.get(), parts.at(i), PI_QUEUE_DEFAULT, queues[i].out(pi));

@@ -44,7 +44,7 @@ TEST_F(SubDevices, KnowHowTheyWereMade) {
 TEST_F(SubDevices, BadRequestsAreRefused) {
   EXPECT_TRUE(throws(errc::invalid, "compute units", [&] { equally(0); }));
   EXPECT_TRUE(throws(errc::invalid, "compute units", [&] { equally(units + 1); }));
-  EXPECT_TRUE(throws(errc::invalid, "together", [&] { by_counts({1, SIZE_MAX}); }));
+  EXPECT_TRUE(throws(errc::invalid, "piDevicePartition", [&] { by_counts({1, SIZE_MAX}); }));
   EXPECT_TRUE(throws(errc::feature_not_supported, "affinity domain", [&] {
     device.create_sub_devices<scheme::partition_by_affinity_domain>(domain::not_applicable);
   }));
