@@ -179,6 +179,7 @@ TYPED_TEST(Integers, MatchWideArithmetic) {
     return static_cast<T>(std::clamp<decltype(v)>(v, limits::min(), limits::max()));
   };
   for (std::size_t i = 0; i < count; ++i) {
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): these are numbers
     const wide x = in[3 * i], y = in[3 * i + 1], z = in[3 * i + 2];
     const product xy = product(x) * product(y);
     const std::array<T, 12> expected = {saturate(x + y),           saturate(x - y),
