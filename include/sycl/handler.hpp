@@ -5,6 +5,7 @@
 #include <sycl/detail/launcher.hpp>
 #include <sycl/event.hpp>
 #include <sycl/interop_handle.hpp>
+#include <sycl/kernel.hpp>
 
 #include <memory>
 
@@ -64,6 +65,8 @@ public:
     detail::invoke_single_task<KernelName>(launcher, kernel);
   }
 
+  void single_task(const kernel& /*object*/) { refuse_kernel_object(); }
+
   // A range has one overload a dimension, so that a number or a braced list converts to it.
   template <class KernelName = unnamed, class... Rest>
   void parallel_for(range<1> size, const Rest&... rest) {
@@ -92,6 +95,16 @@ public:
                                const Kernel& kernel) {
     detail::launcher launcher(group_, true);
     detail::invoke_work_groups<KernelName>(launcher, groups, group_size, kernel);
+  }
+
+  void use_kernel_bundle(const kernel_bundle<bundle_state::executable>& bundle);
+  template <auto& SpecName>
+  void set_specialization_constant(detail::constant_type<SpecName> value) {
+    store_constant(detail::constant_name<SpecName>(), __builtin_addressof(value), sizeof value);
+  }
+  template <auto& SpecName>
+  detail::constant_type<SpecName> get_specialization_constant() const {
+    return detail::read_constant<SpecName>(*this);
   }
 
   template <class Callable>
@@ -152,6 +165,8 @@ public:
 
 private:
   friend class detail::command_group;
+  template <auto& SpecName, class Source>
+  friend detail::constant_type<SpecName> detail::read_constant(const Source&);
   explicit handler(detail::command_group& group) noexcept : group_(group) {}
 
   /// One side of a copy: an accessor, or else packed memory.
@@ -162,8 +177,12 @@ private:
 
   template <class Name, class Space, class... Rest>
   void launch_over(bool has_groups, const Space& space, const Rest&... rest) {
-    detail::launcher launcher(group_, has_groups);
-    detail::invoke_parallel_for<Name>(launcher, space, rest...);
+    if constexpr ((std::is_same_v<Rest, kernel> || ...)) {
+      refuse_kernel_object();
+    } else {
+      detail::launcher launcher(group_, has_groups);
+      detail::invoke_parallel_for<Name>(launcher, space, rest...);
+    }
   }
   template <class T, int D, access_mode Mode, target Where>
   static const detail::buffer_slot& readable(access_to<T, D, Mode, Where> acc) {
@@ -177,6 +196,10 @@ private:
     return slot_of(acc);
   }
 
+  /// Only built-in and interop kernels can be launched as objects, and there are none.
+  [[noreturn]] static void refuse_kernel_object();
+  void store_constant(const char* name, const void* value, std::size_t size);
+  void load_constant(const char* name, void* value) const;
   void require_slot(const detail::buffer_slot& slot);
   void set_host_task(detail::ref<detail::host_callable> task, bool takes_interop);
   void copy_elements(const void* source, void* destination, std::size_t size, std::size_t count);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "objects/accessor_impl.hpp"
+#include "objects/bundle_impl.hpp"
 #include "objects/queue_impl.hpp"
 
 namespace sycl::detail {
@@ -44,6 +45,9 @@ public:
 
   // The members for kernels, which launcher.cpp defines.
   std::size_t reserve_local_memory(std::size_t size, std::size_t alignment);
+  /// A group has a bundle or constants of its own. Both throw errc::invalid if it has the other.
+  void use_bundle(bundle_impl& bundle);
+  constant_values& own_constants();
   void note_slot(const void* slot, bool is_local) { copied_slots_.push_back({slot, is_local}); }
   void set_kernel(kernel_record& record, const launch_shape& shape,
                   std::span<const std::byte> closure, bool user_has_groups);
@@ -65,6 +69,7 @@ private:
   std::byte* address_of(const accessor_impl& accessor) const;
   /// Checks and fills in what may have come after the kernel in the user's function.
   void complete_kernel();
+  const compiled_kernel& find_compiled_kernel() const;
   ref<event_impl> execute(event_span dependencies);
   device_work accessor_work() const;
 
@@ -82,7 +87,9 @@ private:
   ref<counted> kept_;
 
   kernel_record* kernel_ = nullptr;
-  std::size_t kernel_local_memory_ = 0; ///< What the kernel takes of its own.
+  launch_shape shape_;
+  ref<bundle_impl> bundle_;
+  constant_values constants_;
   std::size_t local_memory_ = 0;
   std::pmr::vector<copied_slot> copied_slots_{&arena_};
   std::pmr::vector<captured_accessor> captured_{&arena_};

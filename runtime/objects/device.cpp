@@ -24,6 +24,16 @@ device_impl::device_impl(platform_impl& owner, found_device found, device_impl* 
   max_parameter_size = number(PI_DEVICE_INFO_MAX_PARAMETER_SIZE);
 }
 
+std::uint64_t device_impl::aspects() const {
+  std::uint64_t bits = aspects_.load(std::memory_order_relaxed);
+  if (bits != 0) return bits;
+  const device self(ref(const_cast<device_impl*>(this)));
+  for (const aspect each : self.get_info<info::device::aspects>())
+    bits |= std::uint64_t{1} << static_cast<int>(each);
+  aspects_.store(bits, std::memory_order_relaxed);
+  return bits;
+}
+
 std::string device_impl::label() const { return found_.label.text(); }
 
 } // namespace detail
@@ -53,6 +63,8 @@ bool device::has(aspect wanted) const {
     return impl_->has_images();
   case aspect::queue_profiling:
     return impl_->has(PI_FEATURE_PROFILING);
+  case aspect::online_compiler:
+  case aspect::online_linker:
   case aspect::usm_device_allocations:
     return true;
   case aspect::usm_host_allocations:

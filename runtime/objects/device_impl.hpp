@@ -43,6 +43,8 @@ public:
   std::string label() const;
   std::uint64_t number(pi_device_info name) const { return api().number(native(), name); }
   bool has(pi_device_feature feature) const { return (features_ & feature) != 0; }
+  /// Bit n is set if it has aspect n.
+  std::uint64_t aspects() const;
 
   /// Images are plain memory, so a device only needs room in a closure for as many as SYCL asks.
   bool has_images() const { return max_images() >= 128; }
@@ -65,6 +67,7 @@ private:
   platform_impl& platform_;
   const found_device found_;
   std::uint64_t features_;
+  mutable std::atomic<std::uint64_t> aspects_ = 0; ///< Found on first use.
   std::mutex parts_mutex_;
   std::vector<ref<device_impl>> parts_;
 };

@@ -3,6 +3,7 @@
 #include "support/error.hpp"
 
 #include <sycl/accessor.hpp>
+#include <sycl/kernel_id.hpp>
 
 #include <algorithm>
 #include <climits>
@@ -95,6 +96,7 @@ ANSWER(preferred_interop_user_sync,
            refuse<bool>(dev, " has no such preference, since it is not an OpenCL device"))
 ANSWER(execution_capabilities, {execution_capability::exec_kernel})
 ANSWER(built_in_kernels, {})
+ANSWER(built_in_kernel_ids, {})
 ANSWER(printf_buffer_size, 0)
 ANSWER(queue_profiling, self.has(aspect::queue_profiling))
 ANSWER(profiling_timer_resolution, dev.number(PI_DEVICE_INFO_TIMER_RESOLUTION_NS))

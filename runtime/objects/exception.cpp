@@ -34,7 +34,8 @@ public:
 
 const std::error_category& sycl_category() noexcept {
   // Never destroyed: the destructors of static objects throw and catch too.
-  static const auto* const instance = new category;
+  alignas(category) static std::byte space[sizeof(category)];
+  static const auto* const instance = new (space) category;
   return *instance;
 }
 

@@ -40,6 +40,23 @@ void handler::depends_on(const std::vector<event>& dependencies) {
   for (const event& dependency : dependencies) depends_on(dependency);
 }
 
+void handler::use_kernel_bundle(const kernel_bundle<bundle_state::executable>& bundle) {
+  group_.use_bundle(*impl_of(bundle));
+}
+
+void handler::store_constant(const char* name, const void* value, std::size_t size) {
+  group_.own_constants()[name].assign(static_cast<const char*>(value), size);
+}
+
+void handler::load_constant(const char* name, void* value) const {
+  detail::load_constant(group_.own_constants(), name, value);
+}
+
+void handler::refuse_kernel_object() {
+  throw_error(errc::invalid, "only a built-in or an interop kernel can be launched as a kernel "
+                             "object; pass the function, with use_kernel_bundle if need be");
+}
+
 void handler::require_slot(const detail::buffer_slot& slot) {
   if (slot.state != nullptr) required(group_, slot);
 }

@@ -96,20 +96,37 @@ void command_group::set_kernel(kernel_record& record, const launch_shape& shape,
     return set_command(device_work());
   }
 
-  const std::size_t group_size = check_shape(record, shape, device());
-  const compiled_kernel& kernel = queue_.kernels.get(record, shape);
-  if (group_size > kernel.max_work_group_size) {
-    refuse_groups(record, shape, "but ", device().label(), " has the resources for only ",
-                  kernel.max_work_group_size, " of this kernel");
-  }
-  kernel_launch work{kernel.handle, {}, shape.scratch_size};
-  for (int axis = 0; axis < 3; ++axis) {
-    work.launch.global_size[axis] = shape.global_size[axis];
-    if (shape.has_groups) work.launch.local_size[axis] = shape.local_size[axis];
-  }
-  set_command(device_work{work}, closure);
+  set_command(device_work{kernel_launch{nullptr, {}, shape.scratch_size}}, closure);
   kernel_ = &record;
-  kernel_local_memory_ = kernel.local_memory_size;
+  shape_ = shape;
+}
+
+void command_group::use_bundle(bundle_impl& bundle) {
+  if (!constants_.empty())
+    throw_error(errc::invalid,
+                "a command group that sets a specialization constant cannot use a kernel bundle");
+  if (bundle.context.get() != &queue_.lanes->context())
+    throw_error(errc::invalid, "the kernel bundle is of another context than the queue's");
+  bundle_ = &bundle;
+}
+
+constant_values& command_group::own_constants() {
+  if (bundle_)
+    throw_error(
+        errc::invalid,
+        "the specialization constants of this command group are those of its kernel bundle");
+  return constants_;
+}
+
+const compiled_kernel& command_group::find_compiled_kernel() const {
+  const kernel_code& code = code_of(*kernel_);
+  if (code.aspects != 0) check_aspects(code, device());
+  if (bundle_ && !(bundle_->has(code) && bundle_->has(device()))) {
+    throw_error(errc::kernel_not_supported, code.description,
+                " is not in the command group's kernel bundle for ", device().label());
+  }
+  const constant_values& constants = bundle_ ? bundle_->constants : constants_;
+  return queue_.kernels.get(code, shape_, constants.empty() ? nullptr : &constants);
 }
 
 void command_group::complete_kernel() {
@@ -119,10 +136,21 @@ void command_group::complete_kernel() {
                 " uses an accessor that is not of its command group; pass a placeholder accessor "
                 "to handler::require");
   }
-  pi_launch& launch = std::get<kernel_launch>(std::get<device_work>(command_).action).launch;
-  if (launch.local_size[0] == 0) return;
-  launch.local_memory_size = local_memory_;
-  const std::size_t needed = saturated_sum(local_memory_, kernel_local_memory_);
+
+  const std::size_t group_size = check_shape(*kernel_, shape_, device());
+  const compiled_kernel& kernel = find_compiled_kernel();
+  auto& work = std::get<kernel_launch>(std::get<device_work>(command_).action);
+  work.kernel = kernel.handle;
+  std::ranges::copy(shape_.global_size, work.launch.global_size);
+  if (!shape_.has_groups) return;
+
+  if (group_size > kernel.max_work_group_size) {
+    refuse_groups(*kernel_, shape_, "but ", device().label(), " has the resources for only ",
+                  kernel.max_work_group_size, " of this kernel");
+  }
+  std::ranges::copy(shape_.local_size, work.launch.local_size);
+  work.launch.local_memory_size = local_memory_;
+  const std::size_t needed = saturated_sum(local_memory_, kernel.local_memory_size);
   if (needed > device().limits.local_memory_size) {
     throw_error(errc::memory_allocation, describe(*kernel_), " needs ", describe_size(needed),
                 " of local memory, but ", device().label(), " allows ",

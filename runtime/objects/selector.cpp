@@ -52,7 +52,7 @@ aspect_filter::aspect_filter(const std::vector<aspect>& required, const std::vec
     : required_(bits_of(required)), denied_(bits_of(denied)) {}
 
 int aspect_filter::operator()(const device& dev) const {
-  const std::uint64_t present = bits_of(dev.get_info<info::device::aspects>());
+  const std::uint64_t present = impl_of(dev)->aspects();
   return score_if((present & required_) == required_ && (present & denied_) == 0, dev);
 }
 

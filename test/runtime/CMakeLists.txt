@@ -1,8 +1,8 @@
 pisycl_add_program(runtime_exit_program SOURCES exit_program.cpp OPTIONS -O0)
 
 pisycl_program_test(runtime_test
-  SOURCES accessor_test.cpp buffer_test.cpp exit_test.cpp objects_test.cpp queue_test.cpp
-          random_programs_test.cpp sub_device_test.cpp)
+  SOURCES accessor_test.cpp buffer_test.cpp bundle_test.cpp exit_test.cpp objects_test.cpp
+          queue_test.cpp random_programs_test.cpp sub_device_test.cpp)
 add_dependencies(runtime_test runtime_exit_program)
 
 # The CPU plugin in the guise of a device with its own memory, so that buffers really move on any

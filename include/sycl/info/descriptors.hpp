@@ -15,6 +15,8 @@ namespace sycl {
 class context;
 class device;
 class event;
+class kernel;
+class kernel_id;
 class platform;
 class queue;
 } // namespace sycl
@@ -105,6 +107,7 @@ PISYCL_DESCRIPTOR(device, is_compiler_available, bool);
 PISYCL_DESCRIPTOR(device, is_linker_available, bool);
 PISYCL_DESCRIPTOR(device, execution_capabilities, std::vector<info::execution_capability>);
 PISYCL_DESCRIPTOR(device, queue_profiling, bool);
+PISYCL_DESCRIPTOR(device, built_in_kernel_ids, std::vector<kernel_id>);
 PISYCL_DESCRIPTOR(device, built_in_kernels, std::vector<std::string>);
 PISYCL_DESCRIPTOR(device, platform, sycl::platform);
 PISYCL_DESCRIPTOR(device, name, std::string);
@@ -145,6 +148,30 @@ PISYCL_DESCRIPTOR(event, command_submit, std::uint64_t);
 PISYCL_DESCRIPTOR(event, command_start, std::uint64_t);
 PISYCL_DESCRIPTOR(event, command_end, std::uint64_t);
 } // namespace sycl::info::event_profiling
+
+namespace sycl::info::kernel {
+PISYCL_DESCRIPTOR(kernel, num_args, std::uint32_t);
+PISYCL_DESCRIPTOR(kernel, attributes, std::string);
+} // namespace sycl::info::kernel
+
+#undef PISYCL_DESCRIPTOR
+#define PISYCL_DESCRIPTOR(name, type)                                                              \
+  struct name {                                                                                    \
+    using return_type = type;                                                                      \
+    PISYCL_EXPORT static return_type query(const sycl::kernel&, const sycl::device&);              \
+  }
+
+namespace sycl::info::kernel_device_specific {
+PISYCL_DESCRIPTOR(global_work_size, range<3>);
+PISYCL_DESCRIPTOR(work_group_size, std::size_t);
+PISYCL_DESCRIPTOR(compile_work_group_size, range<3>);
+PISYCL_DESCRIPTOR(preferred_work_group_size_multiple, std::size_t);
+PISYCL_DESCRIPTOR(private_mem_size, std::size_t);
+PISYCL_DESCRIPTOR(max_num_sub_groups, std::uint32_t);
+PISYCL_DESCRIPTOR(compile_num_sub_groups, std::uint32_t);
+PISYCL_DESCRIPTOR(max_sub_group_size, std::uint32_t);
+PISYCL_DESCRIPTOR(compile_sub_group_size, std::uint32_t);
+} // namespace sycl::info::kernel_device_specific
 
 #undef PISYCL_DESCRIPTOR
 
