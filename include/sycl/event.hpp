@@ -13,8 +13,8 @@ class event_impl;
 class PISYCL_EXPORT event : public detail::handle<detail::event_impl> {
 public:
   using handle::handle;
-  /// An event that is complete.
-  event() noexcept : handle(detail::ref<detail::event_impl>()) {}
+  /// An event that is complete, and equal only to its copies.
+  event();
 
   backend get_backend() const noexcept;
   std::vector<event> get_wait_list() const;

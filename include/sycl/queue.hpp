@@ -102,17 +102,18 @@ public:
   PISYCL_PARALLEL_FOR(nd_range<Dimensions>, int Dimensions, class... Rest)
 #undef PISYCL_PARALLEL_FOR
 
-  event memcpy(void* destination, const void* source, std::size_t bytes, const event& after = {});
+  event memcpy(void* destination, const void* source, std::size_t bytes,
+               const event& after = none());
   event memcpy(void* destination, const void* source, std::size_t bytes, events after);
-  event memset(void* destination, int value, std::size_t bytes, const event& after = {});
+  event memset(void* destination, int value, std::size_t bytes, const event& after = none());
   event memset(void* destination, int value, std::size_t bytes, events after);
-  event prefetch(const void* memory, std::size_t bytes, const event& after = {});
+  event prefetch(const void* memory, std::size_t bytes, const event& after = none());
   event prefetch(const void* memory, std::size_t bytes, events after);
-  event mem_advise(const void* memory, std::size_t bytes, int advice, const event& after = {});
+  event mem_advise(const void* memory, std::size_t bytes, int advice, const event& after = none());
   event mem_advise(const void* memory, std::size_t bytes, int advice, events after);
 
   template <class T>
-  event copy(const T* source, T* destination, std::size_t count, const event& after = {}) {
+  event copy(const T* source, T* destination, std::size_t count, const event& after = none()) {
     return submit_after(after, [&](handler& cgh) { cgh.copy(source, destination, count); });
   }
   template <class T>
@@ -120,7 +121,7 @@ public:
     return submit_after(after, [&](handler& cgh) { cgh.copy(source, destination, count); });
   }
   template <class T>
-  event fill(void* destination, const T& pattern, std::size_t count, const event& after = {}) {
+  event fill(void* destination, const T& pattern, std::size_t count, const event& after = none()) {
     return submit_after(after, [&](handler& cgh) { cgh.fill(destination, pattern, count); });
   }
   template <class T>
@@ -160,6 +161,9 @@ public:
   }
 
 private:
+  /// Unlike a default-constructed event, it needs no allocation.
+  static event none() noexcept { return event(detail::ref<detail::event_impl>()); }
+
   template <class Dependencies, class CommandGroup>
   event submit_after(const Dependencies& after, const CommandGroup& function) {
     return submit([&](handler& cgh) {

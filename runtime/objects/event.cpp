@@ -24,6 +24,8 @@ std::uint64_t profiled(const event& self, std::uint64_t event_impl::* own_time,
 
 } // namespace
 
+event::event() : handle(new event_impl(nullptr)) { impl_->set_stage(event_impl::stage::done); }
+
 backend event::get_backend() const noexcept {
   if (impl_ && impl_->lanes) return impl_->lanes->device().platform().get_backend();
   try {

@@ -38,7 +38,10 @@ sycl::event increment(sycl::queue& queue, sycl::buffer<int, 1, Allocator>& buffe
   });
 }
 
-inline sycl::event increment(sycl::queue& queue, int* counter, const sycl::event& after = {}) {
+inline const sycl::event no_event;
+
+inline sycl::event increment(sycl::queue& queue, int* counter,
+                             const sycl::event& after = no_event) {
   return queue.single_task(after, [=] { ++*counter; });
 }
 

@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 
 #include <cstring>
+#include <string>
 
 extern "C" {
 [[gnu::visibility("default")]] discrete_counters discrete_state;
@@ -15,10 +16,16 @@ extern "C" {
 namespace {
 
 pi_function_table cpu;
-/// The text of this thread's latest failure, if it was made up here.
+/// The latest failure that was made up here. It is this thread's latest of all while the CPU
+/// plugin's text stays as it was before.
 thread_local const char* own_error = nullptr;
+thread_local std::string cpu_error_before;
 
 pi_result fail(pi_result result, const char* message) {
+  const char* before = "";
+  std::int32_t native_code = 0;
+  cpu.piPluginGetLastError(&before, &native_code);
+  cpu_error_before = before;
   own_error = message;
   return result;
 }
@@ -74,8 +81,7 @@ void replace_queue_entries(pi_function_table& table) {
   };
   table.piPluginGetLastError = [](const char** message, std::int32_t* native_code) {
     const pi_result result = cpu.piPluginGetLastError(message, native_code);
-    if (own_error != nullptr) *message = own_error;
-    own_error = nullptr;
+    if (own_error != nullptr && cpu_error_before == *message) *message = own_error;
     return result;
   };
   table.piEnqueueEventsWait = [](pi_queue queue, std::uint32_t count, const pi_event* waits,

@@ -22,6 +22,7 @@ TEST(Objects, DevicesPlatformsContextsAndQueuesAgree) {
   EXPECT_NE(queue.get_context(), sycl::context(device));
   EXPECT_EQ(queue.get_context().get_devices(), platform.get_devices());
   EXPECT_EQ(queue.get_info<info::queue::device>(), device);
+  EXPECT_NE(sycl::event(), sycl::event());
   EXPECT_EQ(queue.get_backend(), platform.get_backend());
   EXPECT_EQ((std::unordered_set{queue, queue, sycl::queue()}).size(), 2U);
   EXPECT_EQ(sycl::context({device, device}).get_devices().size(), 1U);
