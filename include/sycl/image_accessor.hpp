@@ -101,7 +101,7 @@ private:
   template <class, int, access_mode, target, bool>
   friend class image_access;
 
-  static const image_layout& checked(const image_layout& layout, handler* cgh) {
+  static image_layout checked(const image_layout& layout, handler* cgh) {
     check_image_access(layout, is_integer, cgh);
     return layout;
   }
