@@ -78,7 +78,8 @@ bool isCheap(const Value* V, int& Budget) {
   if (!I) return true;
   const bool Repeatable = isa<LoadInst>(I) ? I->hasMetadata(LLVMContext::MD_invariant_load)
                                            : !isa<PHINode>(I) && isSafeToSpeculativelyExecute(I);
-  return Repeatable && --Budget >= 0 && all_of(I->operand_values(), [&](const Value* Operand) {
+  --Budget;
+  return Repeatable && Budget >= 0 && all_of(I->operand_values(), [&](const Value* Operand) {
            return isCheap(Operand, Budget);
          });
 }
