@@ -19,6 +19,7 @@
 #include <sycl/ext/oneapi/filter_selector.hpp>
 #include <sycl/host_accessor.hpp>
 #include <sycl/image.hpp>
+#include <sycl/interop.hpp>
 #include <sycl/kernel_bundle.hpp>
 #include <sycl/local_accessor.hpp>
 #include <sycl/queue.hpp>

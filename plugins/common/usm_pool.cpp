@@ -168,9 +168,9 @@ usm_pool::chunk* usm_pool::chunk_of(std::uintptr_t address) {
     return address - candidate.first_block < candidate.block_size * candidate.live_sizes.size();
   };
   if (recent_ && holds(*recent_)) return recent_;
-  auto after = chunks_.upper_bound(address);
-  if (after == chunks_.begin() || !holds((--after)->second)) return nullptr;
-  return recent_ = &after->second;
+  const auto after = chunks_.upper_bound(address);
+  if (after == chunks_.begin() || !holds(std::prev(after)->second)) return nullptr;
+  return recent_ = &std::prev(after)->second;
 }
 
 void* usm_pool::take_block(chunk& from, std::size_t size) {

@@ -122,4 +122,10 @@ context exchange_context(context next) noexcept {
 
 void synchronize_context() noexcept { api.cuCtxSynchronize(); }
 
+int current_ordinal() {
+  CUdevice device = 0; // The same number as its ordinal.
+  check(api.cuCtxGetDevice(&device), "find the context's device");
+  return device;
+}
+
 } // namespace pi::gpu::driver

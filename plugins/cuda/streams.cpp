@@ -29,6 +29,12 @@ bool is_done(stream handle) noexcept {
   return api.cuStreamQuery(native(handle)) != CUDA_ERROR_NOT_READY;
 }
 
+context context_of(stream handle) {
+  CUcontext owner = nullptr;
+  check(api.cuStreamGetCtx(native(handle), &owner), "find the stream's context");
+  return std::bit_cast<context>(owner);
+}
+
 void wait_for(stream waiter, event awaited) {
   check_wait(api.cuStreamWaitEvent(native(waiter), native(awaited), 0));
 }

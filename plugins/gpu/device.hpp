@@ -48,6 +48,7 @@ struct pi_device_t {
   [[nodiscard]] pi::gpu::current_context make_current() const {
     return pi::gpu::current_context(context_.load(std::memory_order_relaxed));
   }
+  pi::gpu::driver::context native_context() const { return context_; }
   /// Waits for all work on the device, if it is open.
   void finish() const noexcept;
 

@@ -60,6 +60,7 @@ void release_context(int ordinal) noexcept;
 /// Makes `next` current on this thread, and gives the context that was.
 context exchange_context(context next) noexcept;
 void synchronize_context() noexcept;
+int current_ordinal();
 
 /// Of all that `allocate` returns.
 inline constexpr std::size_t allocation_alignment = 256;
@@ -72,6 +73,7 @@ void destroy(stream handle) noexcept;
 void synchronize(stream handle);
 /// Work that a fault has ended counts as done.
 bool is_done(stream handle) noexcept;
+context context_of(stream handle);
 void wait_for(stream waiter, event awaited);
 
 event create_event(bool is_timed);

@@ -16,12 +16,12 @@ void pi_event_t::record_start() {
   if (!queue->is_profiled) return;
   start_ = queue->device.take_event(true);
   times_ns_[PI_PROFILING_SUBMIT] = host_time_ns();
-  driver::record(start_, queue->lane.stream);
+  driver::record(start_, queue->stream);
 }
 
 void pi_event_t::record_end() {
   last_launch = queue->launch_count.load(std::memory_order_relaxed);
-  driver::record(end, queue->lane.stream);
+  driver::record(end, queue->stream);
 }
 
 void pi_event_t::wait() const {

@@ -42,12 +42,12 @@ template <class Issue>
 void enqueue(pi_queue queue, const ordering& order, const Issue& issue) {
   const auto current = queue->device.make_current();
   for (const pi_event awaited : std::span(order.waits, order.num_waits))
-    if (awaited->queue.get() != queue) driver::wait_for(queue->lane.stream, awaited->end);
-  if (!order.event) return issue(queue->lane.stream);
+    if (awaited->queue.get() != queue) driver::wait_for(queue->stream, awaited->end);
+  if (!order.event) return issue(queue->stream);
 
   auto event = ref<pi_event_t>::adopt(new pi_event_t(queue));
   event->record_start();
-  issue(queue->lane.stream);
+  issue(queue->stream);
   event->record_end();
   *order.event = event.detach();
 }

@@ -15,11 +15,17 @@ lane clean_lane(pi_device_t& device) {
 
 } // namespace
 
-pi_queue_t::pi_queue_t(pi_context context, pi_device device, pi_queue_flags flags)
+pi_queue_t::pi_queue_t(pi_context context, pi_device device, pi_queue_flags flags,
+                       std::optional<driver::stream> given)
     : context(context), device(context->member(device)),
-      is_profiled((flags & PI_QUEUE_PROFILING) != 0), lane(clean_lane(*device)) {}
+      is_profiled((flags & PI_QUEUE_PROFILING) != 0), lane(clean_lane(*device)),
+      stream(given.value_or(lane.stream)) {}
 
-pi_queue_t::~pi_queue_t() { device.recycle(lane); }
+pi_queue_t::~pi_queue_t() {
+  // A lane counts as free once its own stream is idle, and the program's may be gone by now.
+  if (stream != lane.stream) device.finish();
+  device.recycle(lane);
+}
 
 void pi_queue_t::report_failure(std::uint64_t last_launch) const {
   const pi_gpu_failure& failure = *lane.failure;
@@ -46,11 +52,11 @@ PI_DEFINE_REFERENCE_COUNTING(Queue, pi_queue)
 void pi::entry::piQueueFinish(pi_queue queue) {
   const std::uint64_t last_launch = queue->launch_count.load(std::memory_order_relaxed);
   const auto current = queue->device.make_current();
-  driver::synchronize(queue->lane.stream);
+  driver::synchronize(queue->stream);
   queue->report_failure(last_launch);
 }
 
 void pi::entry::piextQueueIsIdle(pi_queue queue, pi_bool* idle) {
   const auto current = queue->device.make_current();
-  *idle = driver::is_done(queue->lane.stream);
+  *idle = driver::is_done(queue->stream);
 }

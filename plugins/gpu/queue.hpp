@@ -4,7 +4,9 @@
 
 /// One stream. Thread-safe without a lock, since the driver orders the calls on a stream.
 struct pi_queue_t : pi::ref_counted<pi_queue_t> {
-  pi_queue_t(pi_context context, pi_device device, pi_queue_flags flags);
+  /// Uses the program's own stream if `given` one.
+  pi_queue_t(pi_context context, pi_device device, pi_queue_flags flags,
+             std::optional<pi::gpu::driver::stream> given = {});
   ~pi_queue_t();
 
   /// Throws, once, if a kernel whose number is at most `last_launch` failed an assertion. All those
@@ -15,6 +17,7 @@ struct pi_queue_t : pi::ref_counted<pi_queue_t> {
   pi_device_t& device;
   const bool is_profiled;
   const pi::gpu::lane lane;
+  const pi::gpu::driver::stream stream;
   /// The number of the latest launch.
   std::atomic<std::uint64_t> launch_count = 0;
 };

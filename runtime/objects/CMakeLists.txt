@@ -2,4 +2,4 @@ target_sources(pisycl_objects PRIVATE
   accessor.cpp buffer.cpp command_group.cpp context.cpp device.cpp device_info.cpp event.cpp
   exception.cpp handler.cpp kernel.cpp kernel_bundle.cpp launcher.cpp memory_layout.cpp platform.cpp queue.cpp selector.cpp
   usm.cpp)
-target_sources(pisycl_objects PRIVATE image.cpp sub_device.cpp)
+target_sources(pisycl_objects PRIVATE image.cpp interop.cpp sub_device.cpp)

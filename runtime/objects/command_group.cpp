@@ -1,5 +1,6 @@
 #include "objects/command_group.hpp"
 
+#include "objects/interop_state.hpp"
 #include "scheduler/reclaimer.hpp"
 #include "support/error.hpp"
 
@@ -113,7 +114,21 @@ ref<event_impl> command_group::execute(event_span dependencies) {
     if (void* const first = address_of(*accessor); accessor->host_first != first)
       accessor->host_first = first;
   }
-  const interop_handle interop(device().platform().get_backend());
+  if (task->takes_interop) {
+    interop_state state{.lanes = &lanes};
+    for (std::size_t i = 0; i < accessors_.size(); ++i) {
+      const auto& [storage, use] = requirements_[i];
+      state.memories.push_back(
+          {accessors_[i], storage->address(use.memory) + accessors_[i]->buffer_start});
+    }
+    return submit_host(
+        &lanes,
+        [callable = std::move(task->callable), state = std::move(state)]() mutable {
+          state.run(*callable);
+        },
+        dependencies);
+  }
+  const interop_handle interop(device().platform().get_backend(), nullptr);
   return submit_host(
       &lanes, [callable = std::move(task->callable), interop] { callable->run(interop); },
       dependencies);

@@ -22,8 +22,8 @@ void lane::note_passed(std::uint64_t number) {
 }
 
 void lane::open(const plugin& api, pi_context context, pi_device device, pi_queue_flags flags) {
-  if (queue_) return;
-  api.piQueueCreate(context, device, flags, queue_.out(api));
+  if (context_ != nullptr) return;
+  if (!queue_) api.piQueueCreate(context, device, flags, queue_.out(api));
   context_ = context;
   device_ = device;
 }

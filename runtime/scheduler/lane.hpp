@@ -32,6 +32,8 @@ public:
 
   /// Makes the plugin's queue, unless there is one.
   void open(const plugin& api, pi_context context, pi_device device, pi_queue_flags flags);
+  /// Has the lane use `adopted`, before its first command.
+  void adopt(queue_handle adopted) { queue_ = std::move(adopted); }
   /// Gives `event` its place, and with `with_native` its native event.
   void enqueue(const device_work& work, std::span<const pi_event> waits, event_impl& event,
                bool with_native);

@@ -269,6 +269,22 @@ void lane_set::finish() {
     for (auto event = held.rbegin(); event != held.rend(); ++event) (*event)->wait();
   }
   finish_enqueued();
+  if (is_shared_)
+    note_wait(api().table().piQueueFinish(lanes_[0].native()), "piQueueFinish", lanes_[0], 0);
+}
+
+pi_queue lane_set::share_first_lane(queue_handle adopted) {
+  const std::lock_guard lock(mutex_);
+  if (adopted) lanes_[0].adopt(std::move(adopted));
+  lanes_[0].open(api(), context_->native(), device_.native(),
+                 profiling_ ? PI_QUEUE_PROFILING : PI_QUEUE_DEFAULT);
+  is_shared_ = true;
+  return lanes_[0].native();
+}
+
+pi_event lane_set::share(event_impl& event) {
+  const std::lock_guard lock(mutex_);
+  return native_of(event);
 }
 
 void lane_set::conclude_wait() {

@@ -65,6 +65,12 @@ public:
   /// Events after which no command that has been submitted is pending.
   void add_pending(std::vector<ref<event_impl>>& events);
 
+  /// Gives the first lane's queue, which is `adopted` if that is set, for the program to put its
+  /// own work in. From now on `finish` waits for that work too.
+  pi_queue share_first_lane(queue_handle adopted = {});
+  /// The native event of an enqueued event of this set.
+  pi_event share(event_impl& event);
+
 private:
   lane_set(context_impl& context, device_impl& device, const options& wanted);
 
@@ -89,6 +95,7 @@ private:
   std::array<lane, lane::count> lanes_;
   std::list<ref<event_impl>> held_; ///< In the order of submission.
   std::atomic<bool> has_held_ = false;
+  std::atomic<bool> is_shared_ = false;
   std::vector<pi_event> waits_; ///< Kept for its capacity.
   std::size_t turn_ = 0;
   /// For this many more commands, an event that only buffers keep gets its own native event. It is

@@ -211,8 +211,10 @@ void lowerPrimitivesAt(const Position& Here, Function& Entry) {
       return WithSameArguments(Intrinsic::nvvm_cos_approx_ftz_f);
     case AssertFail:
       return failAssertion(B, Call);
-    default:
+    case Collective:
       throw CompileError("the PTX target has no " + Call.getCalledOperand()->getName());
+    default:
+      return nullptr; // The driver supplies it, as it does vprintf.
     }
   });
 }

@@ -1,0 +1,156 @@
+#include "objects/interop_state.hpp"
+#include "objects/queue_impl.hpp"
+#include "support/error.hpp"
+
+#include <sycl/interop.hpp>
+
+#include <algorithm>
+#include <sstream>
+
+namespace sycl {
+namespace detail {
+namespace {
+
+std::string name_of(backend which) { return (std::ostringstream() << which).str(); }
+
+void require_backend(backend wanted, backend actual) {
+  if (wanted == actual) return;
+  throw_error(errc::backend_mismatch, "the object is of the ", name_of(actual), " backend, not of ",
+              name_of(wanted));
+}
+
+platform_impl& platform_of(backend which) {
+  const auto found = std::ranges::find(all_platforms(), which, &platform::get_backend);
+  if (found == all_platforms().end())
+    throw_error(errc::backend_mismatch, "the ", name_of(which), " backend has no device");
+  return *impl_of(*found);
+}
+
+native_handle handle_of(const device_impl& member) {
+  native_handle handle = 0;
+  member.api().piextDeviceGetNativeHandle(member.native(), &handle);
+  return handle;
+}
+
+native_handle handle_of(const context_impl& owner, const device_impl& member) {
+  native_handle handle = 0;
+  owner.api().piextContextGetNativeHandle(owner.native(), member.native(), &handle);
+  return handle;
+}
+
+native_handle handle_of(const plugin& api, pi_queue shared) {
+  native_handle handle = 0;
+  api.piextQueueGetNativeHandle(shared, &handle);
+  return handle;
+}
+
+} // namespace
+
+native_handle native_of(backend of, const device& object) {
+  require_backend(of, object.get_backend());
+  return handle_of(*impl_of(object));
+}
+
+native_handle native_of(backend of, const context& object) {
+  require_backend(of, object.get_backend());
+  const context_impl& owner = *impl_of(object);
+  if (owner.devices.size() > 1) {
+    throw_error(errc::invalid, "a context of ", owner.devices.size(),
+                " devices has a native context for each; make a context of one device");
+  }
+  return handle_of(owner, *impl_of(owner.devices.front()));
+}
+
+native_handle native_of(backend of, const queue& object) {
+  require_backend(of, object.get_backend());
+  lane_set& lanes = *impl_of(object)->lanes;
+  return handle_of(lanes.api(), lanes.share_first_lane());
+}
+
+native_handle native_of(backend of, const event& object) {
+  require_backend(of, object.get_backend());
+  event_impl* const command = impl_of(object).get();
+  if (command != nullptr && command->current_stage() == event_impl::stage::held) command->wait();
+  if (command == nullptr || command->current_stage() != event_impl::stage::enqueued)
+    throw_error(errc::invalid, "only a command that ran on the device has a native event");
+  native_handle handle = 0;
+  command->lanes->api().piextEventGetNativeHandle(command->lanes->share(*command), &handle);
+  return handle;
+}
+
+device device_from(backend of, native_handle handle) {
+  for (const device& each : platform_of(of).devices())
+    if (handle_of(*impl_of(each)) == handle) return each;
+  throw_error(errc::invalid, "no visible ", name_of(of), " device has the native handle ", handle);
+}
+
+context context_from(backend of, native_handle handle, const async_handler& on_error) {
+  const platform_impl& owner = platform_of(of);
+  pi_device found = nullptr;
+  owner.api().piextNativeContextGetDevice(owner.native(), handle, &found);
+  native_handle member = 0;
+  owner.api().piextDeviceGetNativeHandle(found, &member);
+  return context(device_from(of, member), on_error);
+}
+
+queue queue_from(backend of, native_handle handle, const context& target,
+                 const async_handler& on_error) {
+  require_backend(of, target.get_backend());
+  const context_impl& owner = *impl_of(target);
+  queue_handle adopted;
+  pi_device found = nullptr;
+  owner.api().piextQueueCreateWithNativeHandle(owner.native(), handle, &found,
+                                               adopted.out(owner.api()));
+  const auto member = std::ranges::find(owner.devices, found,
+                                        [](const device& each) { return impl_of(each)->native(); });
+  queue made(target, *member, on_error, property::queue::in_order());
+  impl_of(made)->lanes->share_first_lane(std::move(adopted));
+  return made;
+}
+
+event event_from(backend of, native_handle handle, const context& target) {
+  require_backend(of, target.get_backend());
+  queue waiter(target, target.get_devices().front(), property::queue::in_order());
+  lane_set& lanes = *impl_of(waiter)->lanes;
+  lanes.api().piextEnqueueNativeEventWait(lanes.share_first_lane(), handle);
+  return waiter.submit([](handler&) {});
+}
+
+void interop_state::run(host_callable& task) {
+  std::exception_ptr thrown;
+  try {
+    task.run(interop_handle(lanes->device().platform().get_backend(), this));
+  } catch (...) {
+    thrown = std::current_exception();
+  }
+  if (lent_queue != nullptr) lanes->api().piQueueFinish(lent_queue);
+  if (thrown) std::rethrow_exception(thrown);
+}
+
+} // namespace detail
+
+detail::native_handle interop_handle::native_memory(backend of,
+                                                    const detail::buffer_slot& slot) const {
+  detail::require_backend(of, backend_);
+  for (const auto& [accessor, buffer_start] : state_->memories)
+    if (accessor.base() == slot.state) return detail::to_handle(buffer_start);
+  detail::throw_error(errc::invalid, "the accessor is not of the host task's command group");
+}
+
+detail::native_handle interop_handle::native_queue(backend of) const {
+  detail::require_backend(of, backend_);
+  state_->lent_queue = state_->lanes->share_first_lane();
+  return detail::handle_of(state_->lanes->api(), state_->lent_queue);
+}
+
+detail::native_handle interop_handle::native_device(backend of) const {
+  detail::require_backend(of, backend_);
+  return detail::handle_of(state_->lanes->device());
+}
+
+detail::native_handle interop_handle::native_context(backend of) const {
+  detail::require_backend(of, backend_);
+  return detail::handle_of(state_->lanes->context(), state_->lanes->device());
+}
+
+} // namespace sycl
