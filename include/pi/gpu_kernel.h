@@ -14,6 +14,10 @@
 
 #include <stdint.h>
 
+/* A binary starts with this comment if each of its threads first waits, by griddepcontrol.wait, for
+ * the kernel before it. The driver then need not order the two, and a launch costs less. */
+#define PI_GPU_WAITS_ITSELF "// waits for its predecessor\n"
+
 #define PI_GPU_MAX_WORK_GROUP_SIZE 1024
 /* The most threads in a block of a kernel without work-groups. Its blocks may overhang the range.
  */

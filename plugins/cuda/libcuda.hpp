@@ -21,7 +21,7 @@ namespace pi::cuda {
   X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize) X(cuStreamQuery) X(cuStreamWaitEvent)\
   X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord) X(cuEventSynchronize) X(cuEventQuery)        \
   X(cuModuleLoadDataEx) X(cuModuleUnload) X(cuModuleGetFunction)                                   \
-  X(cuFuncGetAttribute) X(cuFuncSetAttribute) X(cuLaunchKernel)
+  X(cuFuncGetAttribute) X(cuFuncSetAttribute) X(cuLaunchKernelEx)
 // clang-format on
 
 struct functions {

@@ -87,10 +87,20 @@ void allow_local_memory(function handle, std::size_t size) {
 }
 
 void launch(stream on, function handle, const extent& grid, const extent& block,
-            std::size_t local_memory_size, void** arguments) {
-  check(api.cuLaunchKernel(native(handle), grid[0], grid[1], grid[2], block[0], block[1], block[2],
-                           local_memory_size, native(on), arguments, nullptr),
-        "launch the kernel");
+            std::size_t local_memory_size, void** arguments, bool waits_itself) {
+  CUlaunchAttribute unordered{.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION};
+  unordered.value.programmaticStreamSerializationAllowed = 1;
+  const CUlaunchConfig config{grid[0],
+                              grid[1],
+                              grid[2],
+                              block[0],
+                              block[1],
+                              block[2],
+                              static_cast<unsigned>(local_memory_size),
+                              native(on),
+                              &unordered,
+                              waits_itself ? 1U : 0U};
+  check(api.cuLaunchKernelEx(&config, native(handle), arguments, nullptr), "launch the kernel");
 }
 
 } // namespace pi::gpu::driver

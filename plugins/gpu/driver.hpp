@@ -98,8 +98,9 @@ function find_function(module in, const std::string& symbol);
 function_properties describe(function handle);
 /// Lets launches ask for up to `size` bytes of local memory.
 void allow_local_memory(function handle, std::size_t size);
+/// `waits_itself` is as in pi/gpu_kernel.h.
 void launch(stream on, function handle, const extent& grid, const extent& block,
-            std::size_t local_memory_size, void** arguments);
+            std::size_t local_memory_size, void** arguments, bool waits_itself = false);
 
 /// Holds the kernel `fill(uint64_t* words, uint64_t count, uint64_t even, uint64_t odd)`, which
 /// writes `even` and `odd` in turn and takes any one-dimensional grid.

@@ -8,7 +8,8 @@ using namespace pi::gpu;
 
 struct pi_program_t : pi::ref_counted<pi_program_t> {
   pi_program_t(pi_context context, pi_device target, std::string_view binary)
-      : context(context), device(context->member(target)) {
+      : context(context), device(context->member(target)),
+        waits_itself(binary.starts_with(PI_GPU_WAITS_ITSELF)) {
     const std::size_t gap = binary.find('\0');
     if (gap != std::string_view::npos) wide_binary_ = binary.substr(gap + 1);
     const auto current = device.make_current();
@@ -34,6 +35,7 @@ struct pi_program_t : pi::ref_counted<pi_program_t> {
 
   const pi::ref<pi_context_t> context;
   pi_device_t& device;
+  const bool waits_itself;
   driver::module narrow;
 
 private:
@@ -143,7 +145,7 @@ void pi::entry::piEnqueueKernelLaunch(pi_queue queue, pi_kernel kernel, const pi
     for_each_grid(plan.argument, queue->device.properties.max_grid_size,
                   [&](const driver::extent& grid) {
                     driver::launch(stream, form, grid, plan.block, launch->local_memory_size,
-                                   arguments.data());
+                                   arguments.data(), kernel->program->waits_itself);
                   });
   });
 }

@@ -143,7 +143,7 @@ void lane_set::enqueue_locked(const device_work& work, event_span dependencies,
                               ref<event_impl>& event) {
   lane& target = choose_lane(work, dependencies);
   // If the last event was wanted, this one likely is too, and comes cheaper with its command.
-  const bool with_native = seal(target) || profiling_ || is_retired_;
+  const bool with_native = seal(target, dependencies) || profiling_ || is_retired_;
 
   waits_.clear();
   auto follows = target.follows;
@@ -189,12 +189,14 @@ lane& lane_set::choose_lane(const device_work& work, event_span dependencies) {
 
 /// Before a further command: gives the last one a native event if it may yet be asked about.
 /// Returns whether it may.
-bool lane_set::seal(lane& target) {
+bool lane_set::seal(lane& target, event_span dependencies) {
   event_impl* const last = target.latest.get();
   if (last == nullptr || target.is_known_idle()) return false;
   const std::size_t others = last->owners() - 1;
   if (others == 0) return false;
-  if (others <= last->trackers.load(std::memory_order_relaxed)) {
+  // A link of a chain is seldom asked about again.
+  if (others <= last->trackers.load(std::memory_order_relaxed) ||
+      std::ranges::find(dependencies, last) != dependencies.end()) {
     const std::uint32_t budget = exact_budget_.load(std::memory_order_relaxed);
     if (budget == 0) return false;
     exact_budget_.store(budget - 1, std::memory_order_relaxed);

@@ -77,7 +77,7 @@ private:
   std::unique_lock<std::mutex> lock_for(event_span dependencies);
   void enqueue_locked(const device_work& work, event_span dependencies, ref<event_impl>& event);
   lane& choose_lane(const device_work& work, event_span dependencies);
-  bool seal(lane& target);
+  bool seal(lane& target, event_span dependencies);
   ref<event_impl> take_event(lane& target);
   pi_event native_of(event_impl& event);
   bool is_known_empty() const;
@@ -98,8 +98,8 @@ private:
   std::atomic<bool> is_shared_ = false;
   std::vector<pi_event> waits_; ///< Kept for its capacity.
   std::size_t turn_ = 0;
-  /// For this many more commands, an event that only buffers keep gets its own native event. It is
-  /// renewed whenever one was missed, so chains go without, and forks stay concurrent.
+  /// For this many more commands, a link of a chain, by buffers or by events, gets its own native
+  /// event. It is renewed whenever one was missed, so chains go without, and forks stay concurrent.
   std::atomic<std::uint32_t> exact_budget_ = 64;
   /// Lanes keep no events, since those would keep the set alive.
   bool is_retired_ = false;

@@ -66,7 +66,6 @@ TEST(Library, TextAndIntegerFunctions) {
 
 TEST(Library, EachWorkItemThatReachesPrintfPrints) {
   sycl::queue queue;
-  if (!queue.get_device().is_cpu()) GTEST_SKIP() << "the PTX target has no printf";
   testing::internal::CaptureStdout();
   queue.parallel_for(37, [](sycl::id<1> id) {
     const std::size_t i = id;

@@ -64,6 +64,30 @@ TEST(LargeLaunch, AnyAxisMayExceedTheGridLimit) {
   expect_all_ids(sycl::nd_range<1>(0x80000003UL, 1), 0x80000003UL);
 }
 
+TEST(Order, EachKernelSeesAllThatTheOneBeforeItWrote) {
+  constexpr std::size_t n = 1 << 15;
+  constexpr unsigned rounds = 500;
+  sycl::queue queue = rethrowing_queue();
+  auto* from = sycl::malloc_device<unsigned>(n, queue);
+  auto* to = sycl::malloc_device<unsigned>(n, queue);
+  queue.fill(from, 0U, n);
+  for (unsigned round = 0; round < rounds; ++round) {
+    queue.parallel_for(n, [=](std::size_t i) {
+      // One work-item finishes long after the others.
+      for (volatile int delay = i == round ? 2000 : 0; delay > 0;) delay = delay - 1;
+      to[i] = from[n - 1 - i] + 1;
+    });
+    if (round % 3 == 0) queue.single_task([] {});
+    if (round % 7 == 0) queue.copy(to, from, n);
+    std::swap(from, to);
+  }
+  std::vector<unsigned> result(n);
+  queue.copy(from, result.data(), n).wait_and_throw();
+  EXPECT_THAT(result, Each(rounds));
+  sycl::free(from, queue);
+  sycl::free(to, queue);
+}
+
 TEST(LocalMemory, AGroupMayUseAllThatTheDeviceReports) {
   sycl::queue q = rethrowing_queue();
   const std::size_t size = q.get_device().get_info<sycl::info::device::local_mem_size>() / 4;

@@ -51,6 +51,7 @@ TEST_F(Traffic, AChainStaysOnOneLane) {
   EXPECT_EQ(counter.values(), ints{1000});
   EXPECT_EQ(plugin.queues, 1U);
   EXPECT_EQ(plugin.waits, 0U);
+  EXPECT_LT(plugin.events, 100U);
 }
 
 TEST_F(Traffic, IndependentWorkSpreadsOverLanes) {

@@ -4,6 +4,8 @@
 
 #include <pi/gpu_kernel.h>
 
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
@@ -29,8 +31,15 @@ unsigned capabilityFor(StringRef Architecture) {
   throw CompileError("the PTX target takes sm_70 or later, not '" + Architecture + "'");
 }
 
+/// As PI_GPU_WAITS_ITSELF says. It comes after the optimizer, so that nothing moves above it.
+void waitForPredecessor(Function& Entry) {
+  IRBuilder<> B(&*ptx::gatherAllocas(Entry));
+  B.CreateCall(InlineAsm::get(FunctionType::get(B.getVoidTy(), false), "griddepcontrol.wait;",
+                              "~{memory}", /*hasSideEffects=*/true));
+}
+
 std::string compileForm(Function& Kernel, const pi_jit_request& Request, ptx::Form Kind,
-                        TargetMachine& Machine) {
+                        TargetMachine& Machine, bool WaitsItself) {
   Module& M = *Kernel.getParent();
   Function& Entry = ptx::lowerLaunch(Kernel, Request, Kind);
   ptx::lowerAtomics(M);
@@ -41,6 +50,7 @@ std::string compileForm(Function& Kernel, const pi_jit_request& Request, ptx::Fo
   // Without this, each thread copies a closure whose address it needs. With it, none may write.
   if (Argument* Closure = Entry.getArg(0); Closure->onlyReadsMemory())
     Closure->addAttr(Attribute::get(M.getContext(), "nvvm.grid_constant"));
+  if (WaitsItself) waitForPredecessor(Entry);
   checkpoint(M, "optimized");
   return emit(M, Machine, CodeGenFileType::AssemblyFile);
 }
@@ -74,9 +84,11 @@ std::string compileForPtx(const Job& Work) {
   Function& WideEntry = *Wide->getFunction(Narrow.Entry->getName());
 
   ptx::specializeTiles(*Narrow.Entry, Work.Request);
-  std::string Binary = compileForm(*Narrow.Entry, Work.Request, ptx::Form::Narrow, *Machine);
+  const bool WaitsItself = Capability >= 90;
+  std::string Binary = WaitsItself ? PI_GPU_WAITS_ITSELF : "";
+  Binary += compileForm(*Narrow.Entry, Work.Request, ptx::Form::Narrow, *Machine, WaitsItself);
   Binary += '\0';
-  return Binary + compileForm(WideEntry, Work.Request, ptx::Form::Wide, *Machine);
+  return Binary + compileForm(WideEntry, Work.Request, ptx::Form::Wide, *Machine, WaitsItself);
 }
 
 } // namespace pisycl::jit
