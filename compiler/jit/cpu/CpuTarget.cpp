@@ -87,7 +87,7 @@ public:
     widenIndices(Item, Items);
     lowerIds(Item, Items, Memory);
     spreadPrivateArrays(Item, Items, Memory);
-    inlineFloatMath(Item);
+    inlineMath(Item);
     apply(Tidy);
     canonicalize(Item);
     checkpoint(M, "work-item");

@@ -1,4 +1,4 @@
-// Replaces calls of the functions that FloatMath.cpp has by their bodies.
+// Replaces calls of the functions that InlineBodies.cpp has by their bodies.
 #include "Import.h"
 #include "Stages.h"
 
@@ -11,27 +11,33 @@ using namespace llvm;
 namespace pisycl::jit::cpu {
 namespace {
 
-constexpr unsigned char FloatMath[] = {
-#embed "FloatMath.bc" // ccache:disable, since it does not see this file change.
+constexpr unsigned char InlineBodies[] = {
+#embed "InlineBodies.bc" // ccache:disable, since it does not see this file change.
 };
 
-constexpr StringLiteral Functions[] = {"cbrt", "log"};
+constexpr StringLiteral Functions[] = {"cbrt", "cbrtf", "exp10f", "expf", "log10f", "logf"};
+
+/// The name in C of what `Call` computes, or nothing.
+std::string nameOf(const CallInst& Call) {
+  if (Call.getType()->isDoubleTy()) return stemOf(Call).str();
+  return Call.getType()->isFloatTy() ? (stemOf(Call) + "f").str() : "";
+}
 
 } // namespace
 
-void inlineFloatMath(Function& Item) {
+void inlineMath(Function& Item) {
   // A body may itself call the library, and that call stays.
   SmallVector<CallInst*> Calls;
   for (Instruction& I : instructions(Item))
-    if (auto* Call = dyn_cast<CallInst>(&I);
-        Call && Call->getType()->isFloatTy() && is_contained(Functions, stemOf(*Call)))
+    if (auto* Call = dyn_cast<CallInst>(&I); Call && is_contained(Functions, nameOf(*Call)))
       Calls.push_back(Call);
 
   StringMap<Function*> Bodies;
   for (CallInst* Call : Calls) {
-    const std::string Name = ("inline_" + stemOf(*Call)).str();
+    const std::string Name = "inline_" + nameOf(*Call);
     Function*& Body = Bodies[Name];
-    if (!Body) Body = &importFunction(*Item.getParent(), {{FloatMath, sizeof FloatMath}}, Name);
+    if (!Body)
+      Body = &importFunction(*Item.getParent(), {{InlineBodies, sizeof InlineBodies}}, Name);
     Call->setCalledFunction(Body);
     InlineFunctionInfo Info;
     InlineFunction(*Call, Info);

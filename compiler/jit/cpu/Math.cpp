@@ -12,7 +12,7 @@ using namespace llvm;
 namespace pisycl::jit::cpu {
 namespace {
 
-/// libmvec's functions. Their error is within what SYCL allows, but for two in FloatMath.cpp.
+/// libmvec's functions. Their error is within what SYCL allows, but for those in InlineBodies.cpp.
 constexpr StringLiteral Functions[] = {"acos", "acosh", "asin",  "asinh", "atan",  "atan2", "atanh",
                                        "cbrt", "cos",   "cosh",  "erf",   "erfc",  "exp",   "exp10",
                                        "exp2", "expm1", "hypot", "log",   "log10", "log1p", "log2",
@@ -54,7 +54,8 @@ Value* inPieces(Lanes& L, ArrayRef<Value*> Operands, unsigned Count,
 Value* callLibrary(Lanes& L, const CallInst& Call) {
   Type* T = Call.getType();
   const unsigned Bits = std::min(L.Width * T->getScalarSizeInBits(), L.Vectors.RegisterBits);
-  if (Bits < 128) return nullptr;
+  // The narrowest log1pf is just over its 2 ulp.
+  if (Bits < (T->isFloatTy() && stemOf(Call) == "log1p" ? 256 : 128)) return nullptr;
 
   // The name follows the x86-64 vector function ABI.
   const unsigned Count = Bits / T->getScalarSizeInBits();

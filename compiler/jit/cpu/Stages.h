@@ -19,8 +19,8 @@ struct PrivateMemory {
 /// Replaces `Kernel` by a function with the arguments in `Parameter`.
 llvm::Function& makeWorkItemFunction(llvm::Function& Kernel);
 
-/// Replaces the calls that the vector math library would answer too inaccurately.
-void inlineFloatMath(llvm::Function& Item);
+/// Replaces the calls that the vector math library would answer too inaccurately or too slowly.
+void inlineMath(llvm::Function& Item);
 
 /// Hides each truncation of a global id to 32 bits behind a call, which LLVM leaves alone.
 void markNarrowIds(llvm::Function& Item);

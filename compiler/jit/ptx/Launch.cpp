@@ -209,8 +209,6 @@ void lowerPrimitivesAt(const Position& Here, Function& Entry) {
       return WithSameArguments(Intrinsic::nvvm_sin_approx_ftz_f);
     case NativeCos:
       return WithSameArguments(Intrinsic::nvvm_cos_approx_ftz_f);
-    case Print:
-      return nullptr; // It stays a call to the driver.
     case AssertFail:
       return failAssertion(B, Call);
     case Collective:
