@@ -58,6 +58,7 @@ const discovery& discover();
 /// an exit handler that precedes the drivers' own, and after all static objects are gone, just
 /// before the plugins are torn down.
 void set_exit_hook(void (*drain)() noexcept);
+void run_exit_hook();
 /// Has the hook also run before the exit handlers registered so far. For after a call that may
 /// start more of a driver, such as the first piContextCreate on a device.
 void renew_exit_hook();

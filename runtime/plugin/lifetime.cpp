@@ -16,15 +16,11 @@ namespace {
 std::atomic<const discovery*> program_plugins;
 std::atomic<void (*)() noexcept> exit_hook;
 
-void drain() {
-  if (const auto hook = exit_hook.load()) hook();
-}
-
 /// Pending work may use any static object. A thread that calls exit destroys its thread-local
 /// objects before the first of those, which no exit handler can be sure to precede.
 [[gnu::constructor]] void drain_when_main_thread_ends() {
   struct guard {
-    ~guard() { drain(); }
+    ~guard() { run_exit_hook(); }
   };
   if (gettid() != getpid()) return;
   thread_local const guard at_exit;
@@ -34,7 +30,7 @@ void drain() {
 [[gnu::destructor]] void tear_down_plugins() {
   const discovery* found = program_plugins.load();
   if (!found) return;
-  drain();
+  run_exit_hook();
   for (const auto& each : found->plugins) each->tear_down();
 }
 
@@ -65,8 +61,12 @@ const discovery& discover() {
 
 void set_exit_hook(void (*drain)() noexcept) { exit_hook = drain; }
 
+void run_exit_hook() {
+  if (const auto hook = exit_hook.load()) hook();
+}
+
 // Exit handlers run in the reverse order of their registration.
-void renew_exit_hook() { std::atexit(drain); }
+void renew_exit_hook() { std::atexit(run_exit_hook); }
 
 void trace_selection(const plugin& owner, pi_platform platform, pi_device device, int score) {
   if (!discover().trace.discovery) return;

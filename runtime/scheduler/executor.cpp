@@ -1,5 +1,6 @@
 #include "scheduler/executor.hpp"
 
+#include "plugin/discovery.hpp"
 #include "scheduler/host_pool.hpp"
 
 #include <algorithm>
@@ -44,8 +45,25 @@ void enqueue(held_command& command) {
   }
 }
 
+void release_successors(const ref<held_command>& command);
+
+/// The host task that this thread runs. One that calls exit never returns, so it ends with the
+/// thread, which is before any static object that may wait for it.
+thread_local struct running_task {
+  held_command* command = nullptr;
+
+  ~running_task() {
+    if (command == nullptr) return;
+    event_impl::running_here = nullptr;
+    command->event->set_stage(stage::done);
+    release_successors(command);
+    run_exit_hook();
+  }
+} running;
+
 void run_host_work(held_command& command) {
   event_impl& event = *command.event;
+  running.command = &command;
   event.is_running = true;
   event.start_time = timestamp(event);
   event_impl::running_here = &event;
@@ -55,13 +73,12 @@ void run_host_work(held_command& command) {
     event.lanes->errors().report(std::current_exception());
   }
   event_impl::running_here = nullptr;
+  running.command = nullptr;
   event.end_time = timestamp(event);
   host_pool::note_finishing();
   if (event.lanes) ++event.lanes->ending_tasks;
   event.set_stage(stage::done);
 }
-
-void release_successors(const ref<held_command>& command);
 
 /// Moves on a command that nothing blocks. Returns whether it has left the held stage.
 bool start(const ref<held_command>& command) {

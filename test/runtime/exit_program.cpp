@@ -44,6 +44,23 @@ int main(int /*argc*/, char** argv) {
     std::this_thread::sleep_for(std::chrono::minutes(1));
     return 1;
   }
+  if (how == "exit-in-task-on-buffer") {
+    queue->submit([](sycl::handler& cgh) {
+      const sycl::accessor value(buffer, cgh, sycl::read_write_host_task);
+      cgh.host_task([value] { std::exit(value[0] - 42); });
+    });
+    std::this_thread::sleep_for(std::chrono::minutes(1));
+    return 1;
+  }
+  if (how == "copy-into-later-static") {
+    static struct target {
+      std::vector<int> values = std::vector<int>(1 << 20);
+      ~target() { std::printf("copied %d\n", values.back()); }
+    } later;
+    int* const source = sycl::malloc_device<int>(later.values.size(), *queue);
+    queue->fill(source, 7, later.values.size());
+    queue->copy(source, later.values.data(), later.values.size());
+  }
   if (how == "exit-with-accessor") {
     sycl::buffer<int> local(1);
     const sycl::host_accessor held(local);

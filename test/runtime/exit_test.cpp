@@ -9,11 +9,15 @@ support::process_result end_by(const char* how) {
 }
 
 TEST(Exit, PendingWorkFinishesAndStaticBuffersWriteBack) {
-  for (const char* how : {"return", "destroyed-queue", "exit-in-task"}) {
+  for (const char* how : {"return", "destroyed-queue", "exit-in-task", "exit-in-task-on-buffer"}) {
     const auto result = end_by(how);
     EXPECT_EQ(result.status, 0) << how << ": " << result.err;
     EXPECT_EQ(result.out, "last task\nvalue 42\n") << how;
   }
+}
+
+TEST(Exit, PendingWorkFinishesBeforeAnyStaticObjectIsDestroyed) {
+  EXPECT_EQ(end_by("copy-into-later-static").out, "last task\ncopied 7\nvalue 42\n");
 }
 
 TEST(Exit, DoesNotWaitForWhatALiveHostAccessorHoldsBack) {
