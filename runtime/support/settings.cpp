@@ -28,6 +28,13 @@ bool switch_of(const char* variable, bool fallback) {
   reject(variable, "one of 0, 1, off, on, false, true, no and yes");
 }
 
+/// A shell leaves `~` alone in quotes, and so do the settings of editors and CI services.
+std::string path_of(std::string_view typed) {
+  const auto home = value_of("HOME");
+  if (home.empty() || !(typed == "~" || typed.starts_with("~/"))) return std::string(typed);
+  return concat(home, typed.substr(1));
+}
+
 } // namespace
 
 device_selection devices() {
@@ -41,7 +48,7 @@ device_selection devices() {
 std::vector<std::string> extra_plugins() {
   std::vector<std::string> paths;
   for (const auto path : split(value_of("PISYCL_PLUGINS"), ':'))
-    if (!path.empty()) paths.emplace_back(path);
+    if (!path.empty()) paths.push_back(path_of(path));
   return paths;
 }
 
@@ -55,7 +62,7 @@ trace_levels trace() {
 
 std::string cache_directory() {
   if (!switch_of("SYCL_CACHE_PERSISTENT", true)) return {};
-  if (const auto chosen = value_of("SYCL_CACHE_DIR"); !chosen.empty()) return std::string(chosen);
+  if (const auto chosen = value_of("SYCL_CACHE_DIR"); !chosen.empty()) return path_of(chosen);
   // The XDG specification says to ignore a relative path.
   if (const auto xdg = value_of("XDG_CACHE_HOME"); xdg.starts_with('/'))
     return concat(xdg, "/pisycl");

@@ -170,6 +170,8 @@ TEST_F(Settings, CacheFolderFollowsTheFirstUsableVariable) {
   EXPECT_EQ(settings::cache_directory(), "/home/user/.cache/pisycl");
   set("XDG_CACHE_HOME", "/xdg");
   EXPECT_EQ(settings::cache_directory(), "/xdg/pisycl");
+  set("SYCL_CACHE_DIR", "~/kernels");
+  EXPECT_EQ(settings::cache_directory(), "/home/user/kernels");
   set("SYCL_CACHE_DIR", "Kernels");
   EXPECT_EQ(settings::cache_directory(), "Kernels");
   set("SYCL_CACHE_PERSISTENT", "OFF");
