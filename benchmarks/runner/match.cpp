@@ -106,8 +106,9 @@ void match::run_vector_add(side who, row& row) {
     auto& starts = warm_starts_[who];
     if (starts.empty()) {
       if (row.figures[who].empty()) run({contestant.vector_add}, cache_);
-      for (double spent = 0; spent < 0.2; spent += starts.back().seconds)
-        starts.push_back(run({contestant.vector_add}, cache_));
+      double spent = 0;
+      while (spent < 0.2)
+        spent += starts.emplace_back(run({contestant.vector_add}, cache_)).seconds;
     }
     std::vector<double> samples;
     for (const auto& start : starts) {

@@ -145,7 +145,8 @@ public:
   T operator+=(difference_type operand) const noexcept {
     const T old = fetch_add(operand);
     if constexpr (std::is_integral_v<T>) {
-      return static_cast<T>(detail::bits_of(old) + detail::bits_of(operand));
+      const auto wrapped = detail::bits_of(old) + detail::bits_of(operand);
+      return static_cast<T>(wrapped);
     } else {
       return old + operand;
     }

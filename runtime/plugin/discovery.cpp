@@ -123,7 +123,7 @@ private:
     if (wanted_.selection.selects(device.label)) platform.devices.push_back(device);
     if (device.label.sub_path.size() == wanted_.selection.depth()) return;
     const pi_partition domain = platform.owner->next_domain(device.handle);
-    if (!domain) return;
+    if (domain == pi_partition{}) return;
     device.label.sub_path.push_back(0);
     for (const auto part : platform.owner->partition(device.handle, domain)) {
       add_if_selected(platform, {part, device.label});
