@@ -1,6 +1,8 @@
 // From device images to the one inlined function that every target starts with.
+#include "Hierarchy.h"
 #include "Import.h"
 #include "Primitives.h"
+#include "Spaces.h"
 #include "Target.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -52,24 +54,14 @@ bool isMath(const Function& F) {
 
 /// Clang takes every device function for convergent and, at -O0, for one that touches anything.
 void describeDeclaration(Function& F) {
-  using enum Primitive;
+  if (const auto Kind = primitiveNamed(F.getName())) return describePrimitive(F, *Kind);
   F.setDoesNotThrow();
-  const auto Kind = primitiveNamed(F.getName());
-  if (Kind == AssertFail || Kind == Print) return;
-  if (!Kind && !isMath(F)) return;
+  if (!isMath(F)) return;
   F.setWillReturn();
-  // Merging two calls would turn their constant arguments into a phi.
-  if (Kind) F.addFnAttr(Attribute::NoMerge);
-  if (Kind == WorkGroupBarrier || Kind == SubGroupBarrier) return F.setConvergent();
-  if (Kind == Shuffle || Kind == Ballot || Kind == Collective) {
-    F.setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
-    return F.setConvergent();
-  }
   F.setNotConvergent();
-  if (any_of(F.args(), [](const Argument& A) { return A.getType()->isPointerTy(); }))
-    return F.setMemoryEffects(MemoryEffects::argMemOnly());
-  F.setMemoryEffects(MemoryEffects::none());
-  if (Kind) F.addFnAttr(Attribute::Speculatable);
+  const bool Writes =
+      any_of(F.args(), [](const Argument& A) { return A.getType()->isPointerTy(); });
+  F.setMemoryEffects(Writes ? MemoryEffects::argMemOnly() : MemoryEffects::none());
 }
 
 void markForInlining(Module& M, const Function& Entry, bool FastMath) {
@@ -84,7 +76,8 @@ void markForInlining(Module& M, const Function& Entry, bool FastMath) {
     }
     F.setConvergent();
     F.setDoesNotThrow();
-    if (&F != &Entry) F.addFnAttr(Attribute::AlwaysInline);
+    if (&F != &Entry && !callsPrimitive(F, Primitive::BeginItems))
+      F.addFnAttr(Attribute::AlwaysInline);
     for (Instruction& I : instructions(F)) {
       if (FastMath && isa<FPMathOperator>(I)) I.setFast(true);
       if (auto* Call = dyn_cast<CallInst>(&I); Call && !Call->isInlineAsm())
@@ -104,6 +97,15 @@ void specialize(CallInst& Call, IRBuilder<>& B, const pi_jit_request& Request) {
     B.CreateMemCpy(Call.getArgOperand(1), Align(1), B.CreateGlobalString(Bytes), Align(1),
                    Bytes.size());
   }
+}
+
+void settleConstants(Module& M, const pi_jit_request& Request) {
+  for (Function& F : M)
+    lowerPrimitives(F, [&](Primitive Kind, CallInst& Call, IRBuilder<>& B) -> Value* {
+      if (Kind != Primitive::Specialize) return nullptr;
+      specialize(Call, B, Request);
+      return &Call;
+    });
 }
 
 /// CUDA's vprintf takes the arguments as the members of a structure.
@@ -135,9 +137,6 @@ void settlePrimitives(Function& F, const pi_jit_request& Request, const TargetTr
     };
     const auto Largest = [&] { return KnownSize() ? KnownSize() : Traits.MaxWorkGroupSize; };
     switch (Kind) {
-    case Primitive::Specialize:
-      specialize(Call, B, Request);
-      return &Call;
     case Primitive::Print:
       return Request.format == PI_BINARY_PTX ? printThroughDriver(Call, B) : nullptr;
     case Primitive::IsCpu:
@@ -198,10 +197,15 @@ Kernel prepareKernel(const Job& Work, TargetMachine& Machine, const TargetTraits
   runPasses(*M, Machine,
             "cgscc(inline<only-mandatory>,function(sroa<modify-cfg>,early-cse,simplifycfg)),"
             "globaldce");
+  settleConstants(*M, Request);
+  lowerHierarchy(Entry, Machine);
+  lowerItemState(Entry);
   settlePrimitives(Entry, Request, Traits);
-  runPasses(*M, Machine,
-            "function(lower-expect,lower-constant-intrinsics,instsimplify,simplifycfg,"
-            "sroa<modify-cfg>,instsimplify,adce),globaldce");
+  do
+    runPasses(*M, Machine,
+              "function(lower-expect,lower-constant-intrinsics,instsimplify,simplifycfg,"
+              "sroa<modify-cfg>,instsimplify,adce),globaldce");
+  while (settleSpaces(Entry));
   requireSelfContained(Entry);
   return {std::move(M), &Entry};
 }

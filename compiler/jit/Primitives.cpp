@@ -2,8 +2,10 @@
 
 #include "Job.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
 
 using namespace llvm;
 
@@ -26,6 +28,13 @@ std::optional<Primitive> primitiveNamed(StringRef Name) {
       .Case("sub_group_lane", SubGroupLane)
       .Case("local_memory", LocalMemory)
       .Case("group_scratch", GroupScratch)
+      .Case("item_state", ItemState)
+      .Case("space_of", SpaceOf)
+      .Case("hierarchy_size", HierarchySize)
+      .Case("begin_items", BeginItems)
+      .Case("end_items", EndItems)
+      .Case("reserve_in_arena", ReserveInArena)
+      .Case("arena", Arena)
       .Case("work_group_barrier", WorkGroupBarrier)
       .Case("sub_group_barrier", SubGroupBarrier)
       .Case("shuffle", Shuffle)
@@ -51,11 +60,50 @@ std::optional<Primitive> primitiveOf(const Value& V) {
   return primitiveNamed(Call->getCalledFunction()->getName());
 }
 
+bool callsPrimitive(const Function& F, Primitive Kind) {
+  return any_of(instructions(F), [&](const Instruction& I) { return primitiveOf(I) == Kind; });
+}
+
+CallInst* callPrimitive(IRBuilder<>& B, StringRef Name, Type* Result, ArrayRef<Value*> Arguments) {
+  const auto Types = map_to_vector(Arguments, [](const Value* V) { return V->getType(); });
+  FunctionCallee Callee = B.GetInsertBlock()->getModule()->getOrInsertFunction(
+      ("__pisycl_" + Name).str(), FunctionType::get(Result, Types, false));
+  auto& Declaration = *cast<Function>(Callee.getCallee());
+  describePrimitive(Declaration, *primitiveNamed(Declaration.getName()));
+  return B.CreateCall(Callee, Arguments);
+}
+
+void describePrimitive(Function& F, Primitive Kind) {
+  using enum Primitive;
+  F.setDoesNotThrow();
+  if (Kind == AssertFail || Kind == Print) return;
+  F.setWillReturn();
+  // Merging two calls would turn their constant arguments into a phi.
+  F.addFnAttr(Attribute::NoMerge);
+  if (is_contained({WorkGroupBarrier, SubGroupBarrier, BeginItems, EndItems}, Kind))
+    return F.setConvergent();
+  if (is_contained({Shuffle, Ballot, Collective, HierarchySize, ReserveInArena}, Kind)) {
+    F.setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
+    return F.setConvergent();
+  }
+  F.setNotConvergent();
+  if (Kind == Specialize) return F.setMemoryEffects(MemoryEffects::argMemOnly());
+  F.setMemoryEffects(MemoryEffects::none());
+  F.addFnAttr(Attribute::Speculatable);
+}
+
 uint64_t constantArgument(const CallInst& Call, unsigned Index) {
   if (const auto* Constant = dyn_cast<ConstantInt>(Call.getArgOperand(Index)))
     return Constant->getZExtValue();
   throw CompileError("argument " + Twine(Index + 1) + " of " + Call.getCalledOperand()->getName() +
                      " is not constant");
+}
+
+uint64_t largestRequest(const Function& F, Primitive Kind) {
+  uint64_t Size = 0;
+  for (const Instruction& I : instructions(F))
+    if (primitiveOf(I) == Kind) Size = std::max(Size, constantArgument(cast<CallInst>(I), 0));
+  return Size;
 }
 
 unsigned axisOf(const CallInst& Call) {

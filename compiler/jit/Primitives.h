@@ -21,6 +21,7 @@ enum class Primitive {
   SubGroupLane,
   LocalMemory,
   GroupScratch,
+  SpaceOf,
   WorkGroupBarrier,
   SubGroupBarrier,
   Shuffle,
@@ -38,18 +39,35 @@ enum class Primitive {
   NativeCos,
   /// `void __assert_fail(message, file, i32 line, function)`. Every fatal path ends in it.
   AssertFail,
-  /// `void __pisycl_specialize(name, value, size)` of <sycl/kernel_handler.hpp>. No target sees it.
-  Specialize,
   /// C's `printf` on the CPU, and the CUDA driver's `vprintf` in PTX. Targets leave it a call.
   Print,
+
+  // No target sees the rest.
+  /// `void __pisycl_specialize(name, value, size)` of <sycl/kernel_handler.hpp>.
+  Specialize,
+  ItemState,
+  HierarchySize,
+  BeginItems,
+  EndItems,
+  ReserveInArena,
+  Arena,
 };
 
 std::optional<Primitive> primitiveNamed(llvm::StringRef Name);
 /// The primitive that `V` calls, if any.
 std::optional<Primitive> primitiveOf(const llvm::Value& V);
 
+bool callsPrimitive(const llvm::Function& F, Primitive Kind);
+/// Builds a call of `__pisycl_<Name>`.
+llvm::CallInst* callPrimitive(llvm::IRBuilder<>& B, llvm::StringRef Name, llvm::Type* Result,
+                              llvm::ArrayRef<llvm::Value*> Arguments = {});
+/// Tells LLVM what a declared primitive may do.
+void describePrimitive(llvm::Function& F, Primitive Kind);
+
 /// Throws CompileError if the argument is no constant.
 uint64_t constantArgument(const llvm::CallInst& Call, unsigned Index);
+/// The largest first argument among the calls of `Kind`, or 0.
+uint64_t largestRequest(const llvm::Function& F, Primitive Kind);
 /// The `axis` argument, checked to be 0, 1 or 2.
 unsigned axisOf(const llvm::CallInst& Call);
 

@@ -172,6 +172,10 @@ void simplify(Module& M, ArrayRef<Function*> Roots) {
     F.removeFnAttr(Attribute::OptimizeNone);
     F.removeFnAttr(Attribute::NoInline);
   }
+  // The JIT tells the scopes of a hierarchical kernel's variables by their functions.
+  if (Function* Marker = M.getFunction("__pisycl_begin_items"))
+    for (User* Call : Marker->users())
+      cast<Instruction>(Call)->getFunction()->addFnAttr(Attribute::NoInline);
 
   LoopAnalysisManager Loops;
   FunctionAnalysisManager Functions;

@@ -19,6 +19,9 @@ typedef struct pi_cpu_launch {
   /* Called, on any thread, by a work-item that fails an assertion. That work-item then ends. */
   void (*fail)(const struct pi_cpu_launch* launch, const char* message, const char* file,
                uint32_t line);
+  /* The bytes in the two blocks that `run` gets. */
+  uint64_t local_memory_size;
+  uint64_t private_memory_size;
 } pi_cpu_launch;
 
 typedef struct pi_cpu_kernel {

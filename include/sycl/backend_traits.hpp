@@ -6,8 +6,6 @@
 #include <cstdint>
 #include <type_traits>
 
-#define SYCL_EXT_ONEAPI_BACKEND_CUDA 1
-
 // As cuda.h declares them, so that a program needs it only if it calls CUDA.
 struct CUctx_st;
 struct CUstream_st;

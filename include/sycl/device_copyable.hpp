@@ -7,8 +7,6 @@
 #include <utility>
 #include <variant>
 
-#define SYCL_DEVICE_COPYABLE 1
-
 namespace sycl {
 
 /// Whether copying a `T`'s bytes to a device copies the object. Programs may specialize it.

@@ -1,9 +1,10 @@
-// Hierarchical parallelism. One real work-item runs a whole work-group: its variables are then the
-// group's shared ones, and parallel_for_work_item is a loop.
+// Hierarchical parallelism. The JIT moves the variables of the group's scope to local memory, and
+// adds the barriers.
 #pragma once
 
-#include <sycl/group.hpp>
-#include <sycl/item.hpp>
+#include <sycl/detail/index_space.hpp>
+
+#include <new>
 
 namespace sycl {
 
@@ -59,28 +60,39 @@ private:
 
 namespace detail {
 
-/// Calls `visit` with each id of `extent`, in row-major order.
+/// Has each work-item of the group call `function`.
+template <class Function>
+[[gnu::noinline]] void in_item_scope(const Function& function) noexcept {
+  __pisycl_begin_items();
+  function();
+  __pisycl_end_items();
+}
+
+/// Calls `visit` with each id of `extent` that is a multiple of `step` beyond `first`.
 template <int Dimension = 0, int Dimensions, class Visitor>
-void for_each_id(const range<Dimensions>& extent, const Visitor& visit, id<Dimensions> index = {}) {
-  for (; index[Dimension] < extent[Dimension]; ++index[Dimension]) {
+void for_each_id(const range<Dimensions>& extent, const range<Dimensions>& step,
+                 const id<Dimensions>& first, const Visitor& visit) {
+  // The loop is the same for all work-items, which keeps them in step.
+  for (std::size_t base = 0; base < extent[Dimension]; base += step[Dimension]) {
+    id<Dimensions> index = first;
+    index[Dimension] += base;
+    if (index[Dimension] >= extent[Dimension]) continue;
     if constexpr (Dimension + 1 == Dimensions) {
       visit(index);
     } else {
-      for_each_id<Dimension + 1>(extent, visit, index);
+      for_each_id<Dimension + 1>(extent, step, index, visit);
     }
   }
 }
-
-/// The largest work-group of a hierarchical kernel, which sizes private_memory.
-inline constexpr std::size_t max_hierarchical_group_size = 1024;
 
 } // namespace detail
 
 template <int Dimensions>
 template <class Function>
 void group<Dimensions>::parallel_for_work_item(const Function& function) const noexcept {
-  detail::for_each_id(local_range_, [&](const id_type& index) {
-    function(detail::builder::make<h_item<Dimensions>>(*this, index, index, local_range_));
+  detail::in_item_scope([&] {
+    const auto physical = detail::query<id_type, __pisycl_local_id>();
+    function(detail::builder::make<h_item<Dimensions>>(*this, physical, physical, local_range_));
   });
 }
 
@@ -88,24 +100,44 @@ template <int Dimensions>
 template <class Function>
 void group<Dimensions>::parallel_for_work_item(range_type logical_range,
                                                const Function& function) const noexcept {
-  detail::for_each_id(logical_range, [&](const id_type& index) {
-    function(detail::builder::make<h_item<Dimensions>>(*this, index % local_range_, index,
-                                                       logical_range));
+  detail::in_item_scope([&] {
+    const auto physical = detail::query<id_type, __pisycl_local_id>();
+    detail::for_each_id(logical_range, local_range_, physical, [&](const id_type& logical) {
+      function(detail::builder::make<h_item<Dimensions>>(*this, physical, logical, logical_range));
+    });
   });
 }
 
-/// One `T` for each physical work-item of a hierarchical kernel.
+/// One `T` for each physical work-item of a hierarchical kernel. A copy stands for the same ones.
 template <class T, int Dimensions = 1>
 class private_memory {
 public:
-  private_memory(const group<Dimensions>& /*g*/) {}
-
-  T& operator()(const h_item<Dimensions>& work_item) {
-    return values_[work_item.get_physical_local().get_linear_id()];
+  private_memory(const group<Dimensions>& /*g*/)
+      : offset_(__pisycl_reserve_in_arena(sizeof(holder), alignof(holder))) {
+    if constexpr (!std::is_trivially_default_constructible_v<T>)
+      detail::in_item_scope([this] { new (held()) holder; });
+  }
+  private_memory(const private_memory& other) : offset_(other.offset_), is_copy_(true) {}
+  private_memory& operator=(const private_memory&) = delete;
+  ~private_memory() {
+    if constexpr (!std::is_trivially_destructible_v<T>) {
+      if (!is_copy_) detail::in_item_scope([this] { held()->~holder(); });
+    }
   }
 
+  T& operator()(const h_item<Dimensions>& /*work_item*/) { return held()->value; }
+
 private:
-  T values_[detail::max_hierarchical_group_size];
+  /// `T` may be an array.
+  struct holder {
+    T value;
+  };
+  holder* held() const {
+    return static_cast<holder*>(static_cast<void*>(static_cast<char*>(__pisycl_arena()) + offset_));
+  }
+
+  std::size_t offset_;
+  bool is_copy_ = false;
 };
 
 } // namespace sycl

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <sycl/access.hpp>
+#include <sycl/detail/primitives.hpp>
 
 #include <array> // For the iterator traits and tags: <iterator> is slow to parse.
 #include <cstddef>
@@ -22,6 +23,18 @@ constexpr addrspace space_of(target access_target) noexcept {
   if (access_target == target::local) return addrspace::local_space;
   if (access_target == target::constant_buffer) return addrspace::constant_space;
   return addrspace::global_space;
+}
+
+/// `address`, or on a device null if it lies outside `Space`. Constant memory is global memory.
+template <addrspace Space, class T>
+T* if_in(T* address) noexcept {
+#ifdef __SYCL_DEVICE_ONLY__
+  constexpr memory_space wanted = Space == addrspace_local     ? memory_space::local
+                                  : Space == addrspace_private ? memory_space::of_work_item
+                                                               : memory_space::global;
+  if (Space != addrspace_generic && __pisycl_space_of(address) != wanted) return nullptr;
+#endif
+  return address;
 }
 
 /// Whether a pointer to `From` in `FromSpace` is implicitly one to `To` in `ToSpace`.
@@ -88,7 +101,8 @@ public:
   template <class T, addrspace OtherSpace, access::decorated Decorated,
             std::enable_if_t<detail::pointer_narrows_v<T, OtherSpace, ElementType, Space>, int> = 0>
   constexpr explicit multi_ptr(const multi_ptr<T, OtherSpace, Decorated>& other) noexcept
-      : address_(static_cast<pointer>(other.get())) {}
+      : address_(static_cast<pointer>(OtherSpace == Space ? other.get()
+                                                          : detail::if_in<Space>(other.get()))) {}
 
   template <class T, int Dimensions, access_mode Mode, target Target,
             access::placeholder Placeholder,
@@ -152,10 +166,10 @@ template <class T, int Dimensions>
 multi_ptr(local_accessor<T, Dimensions>)
     -> multi_ptr<T, addrspace::local_space, access::decorated::no>;
 
-/// Does not check that `address` lies in `Space`.
+/// Gives null if `address` lies outside `Space`.
 template <addrspace Space, access::decorated DecorateAddress, class ElementType>
 multi_ptr<ElementType, Space, DecorateAddress> address_space_cast(ElementType* address) noexcept {
-  return multi_ptr<ElementType, Space, DecorateAddress>(address);
+  return multi_ptr<ElementType, Space, DecorateAddress>(detail::if_in<Space>(address));
 }
 template <class ElementType, addrspace Space,
           access::decorated DecorateAddress = access::decorated::legacy>

@@ -1,17 +1,8 @@
 // All of SYCL.
 #pragma once
 
-#if __cplusplus < 201703L
-#error "SYCL 2020 needs C++17 or later: use -std=c++17"
-#endif
-
-#ifndef SYCL_LANGUAGE_VERSION
-#define SYCL_LANGUAGE_VERSION 202012L
-#endif
-#define SYCL_IMPLEMENTATION_PISYCL 1
-#define SYCL_KHR_DEFAULT_CONTEXT 1
-#define SYCL_KHR_QUEUE_EMPTY_QUERY 1
-#define SYCL_KHR_QUEUE_FLUSH 1
+// First, as it checks the language.
+#include <sycl/khr/split_headers/version.hpp>
 
 #include <sycl/accessor.hpp>
 #include <sycl/buffer.hpp>
@@ -21,8 +12,15 @@
 #include <sycl/image.hpp>
 #include <sycl/interop.hpp>
 #include <sycl/kernel_bundle.hpp>
+#include <sycl/khr/dynamic_addrspace_cast.hpp>
+#include <sycl/khr/group_interface.hpp>
+#include <sycl/khr/max_work_group_queries.hpp>
+#include <sycl/khr/static_addrspace_cast.hpp>
+#include <sycl/khr/work_item_queries.hpp>
 #include <sycl/local_accessor.hpp>
+#include <sycl/opencl_types.hpp>
 #include <sycl/queue.hpp>
+#include <sycl/stream.hpp>
 #include <sycl/usm.hpp>
 #include <sycl/usm_allocator.hpp>
 

@@ -86,9 +86,8 @@ kernel_task::kernel_task(pi_device device, pi_kernel kernel, const pi_launch& la
     units = items;
     granule = granule_for(code, items, device->limits.cores);
   }
-  private_offset_ = (launch.local_memory_size + line_size - 1) / line_size * line_size;
-  memory_size_ =
-      private_offset_ + code.private_size + code.private_size_per_vector * vectors_per_unit;
+  local_memory_size = (launch.local_memory_size + line_size - 1) / line_size * line_size;
+  private_memory_size = code.private_size + code.private_size_per_vector * vectors_per_unit;
 
   // Only a kernel without loops is certain to be short, whatever it did last time.
   if (code.cost == 0 || code.cost > tiny_instructions || items > tiny_instructions * code.width)
@@ -100,12 +99,12 @@ kernel_task::kernel_task(pi_device device, pi_kernel kernel, const pi_launch& la
 void kernel_task::run(std::uint64_t begin, std::uint64_t end, scratch& memory) const noexcept {
   std::byte* local_memory = nullptr;
   try {
-    local_memory = memory.reserve(memory_size_);
+    local_memory = memory.reserve(local_memory_size + private_memory_size);
   } catch (const std::bad_alloc&) {
     return fail(this, "there is no memory for its local and private variables", nullptr, 0);
   }
   const default_floating_point environment;
-  kernel_->code.run(closure_, this, begin, end, local_memory, local_memory + private_offset_);
+  kernel_->code.run(closure_, this, begin, end, local_memory, local_memory + local_memory_size);
 }
 
 } // namespace pi::cpu

@@ -22,8 +22,6 @@ public:
 private:
   const pi_kernel_t* kernel_;
   const void* closure_;
-  std::size_t private_offset_;
-  std::size_t memory_size_;
   failure_log* failures_;
   std::uint64_t sequence_;
 };

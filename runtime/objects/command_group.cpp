@@ -41,7 +41,11 @@ void command_group::set_command(command next, std::span<const std::byte> payload
 }
 
 ref<event_impl> command_group::submit() {
-  if (kernel_ != nullptr) complete_kernel();
+  if (kernel_ != nullptr)
+    complete_kernel();
+  else
+    streams_.clear();
+  for (const auto& stream : streams_) depend_on(stream->clear());
   ref<event_impl> event;
   if (!accessors_.empty()) {
     event = submit_with_buffers();
@@ -53,6 +57,7 @@ ref<event_impl> command_group::submit() {
     event = execute(dependencies);
   }
   if (kept_) reclaimer::run_after({event}, [kept = std::move(kept_)] {});
+  for (const auto& stream : streams_) event = stream->print_after(event);
   return event;
 }
 

@@ -3,6 +3,7 @@
 #include "objects/accessor_impl.hpp"
 #include "objects/bundle_impl.hpp"
 #include "objects/queue_impl.hpp"
+#include "objects/stream_impl.hpp"
 
 namespace sycl::detail {
 
@@ -42,6 +43,10 @@ public:
   void set_command(command next, std::span<const std::byte> payload = {});
   /// Keeps `object` until the command is done.
   void keep_alive(ref<counted> object) { kept_ = std::move(object); }
+  /// The group's command is done only once the stream is printed.
+  stream_impl& add_stream(std::size_t capacity) {
+    return *streams_.emplace_back(new stream_impl(*queue_.lanes, capacity));
+  }
 
   // The members for kernels, which launcher.cpp defines.
   std::size_t reserve_local_memory(std::size_t size, std::size_t alignment);
@@ -85,6 +90,7 @@ private:
   /// One for each of `accessors_`.
   std::pmr::vector<buffer_requirement> requirements_{&arena_};
   ref<counted> kept_;
+  std::pmr::vector<ref<stream_impl>> streams_{&arena_};
 
   kernel_record* kernel_ = nullptr;
   launch_shape shape_;

@@ -10,7 +10,7 @@ using detail::event_impl;
 
 std::uint64_t profiled(const event& self, std::uint64_t event_impl::* own_time,
                        pi_profiling_info name) {
-  event_impl* const impl = impl_of(self).get();
+  event_impl* const impl = command_of(impl_of(self));
   if (impl == nullptr || !impl->lanes || !impl->lanes->is_profiling()) {
     detail::throw_error(errc::invalid, "the event has no times, since it is not from a queue with "
                                        "property::queue::enable_profiling");

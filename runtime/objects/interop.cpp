@@ -69,7 +69,7 @@ native_handle native_of(backend of, const queue& object) {
 
 native_handle native_of(backend of, const event& object) {
   require_backend(of, object.get_backend());
-  event_impl* const command = impl_of(object).get();
+  event_impl* const command = command_of(impl_of(object));
   if (command != nullptr && command->current_stage() == event_impl::stage::held) command->wait();
   if (command == nullptr || command->current_stage() != event_impl::stage::enqueued)
     throw_error(errc::invalid, "only a command that ran on the device has a native event");

@@ -58,6 +58,27 @@ std::size_t check_shape(kernel_record& record, const launch_shape& shape,
   return group_size;
 }
 
+/// Gives a hierarchical kernel's shape in work-items.
+launch_shape in_work_items(kernel_record& record, launch_shape shape) {
+  if (shape.counts == launch_shape::unit::groups_of_any_size) {
+    const auto& required = code_of(record).required_work_group_size;
+    if (std::ssize(required) == shape.dimensions) {
+      std::ranges::reverse_copy(required, shape.local_size);
+    } else {
+      shape.local_size[0] = shape.dimensions == 1 ? 64 : 16;
+      shape.local_size[1] = shape.dimensions == 1 ? 1 : 4;
+    }
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    std::size_t& size = shape.global_size[axis];
+    if (shape.local_size[axis] == 0) refuse_groups(record, shape, "but they cannot be empty");
+    if (__builtin_mul_overflow(size, shape.local_size[axis], &size))
+      refuse_groups(record, shape, "and so many that its range overflows size_t");
+  }
+  shape.counts = launch_shape::unit::work_items;
+  return shape;
+}
+
 std::size_t saturated_sum(std::size_t a, std::size_t b) {
   return b > SIZE_MAX - a ? SIZE_MAX : a + b;
 }
@@ -96,9 +117,11 @@ void command_group::set_kernel(kernel_record& record, const launch_shape& shape,
     return set_command(device_work());
   }
 
+  const bool is_hierarchical = shape.counts != launch_shape::unit::work_items;
+  const launch_shape settled = is_hierarchical ? in_work_items(record, shape) : shape;
   set_command(device_work{kernel_launch{nullptr, {}, shape.scratch_size}}, closure);
   kernel_ = &record;
-  shape_ = shape;
+  shape_ = settled;
 }
 
 void command_group::use_bundle(bundle_impl& bundle) {

@@ -56,6 +56,8 @@ public:
   std::uint64_t hold_serial = 0;
   /// How many of the owners are `tracked_event`s.
   std::atomic<std::uint32_t> trackers = 0;
+  /// The kernel, if this is the command that prints its stream.
+  ref<event_impl> stands_for;
   /// The thread that made a host accessor.
   std::thread::id accessing_thread;
   /// Whether a host task has started.
@@ -77,6 +79,11 @@ private:
   std::vector<ref<held_command>> successors_;
   std::vector<ref<event_impl>> wait_list_;
 };
+
+/// The command that the user submitted for `event`, which may be null.
+inline event_impl* command_of(const ref<event_impl>& event) {
+  return event && event->stands_for ? event->stands_for.get() : event.get();
+}
 
 /// An owner that a buffer keeps. Unlike the user's, it need not learn exactly when the command is
 /// done, so it costs no native event.

@@ -1,5 +1,5 @@
 # These run sycl++ on sources that they write, and need no device.
-add_executable(compiler_test diagnostics_test.cpp driver_test.cpp package_test.cpp)
+add_executable(compiler_test diagnostics_test.cpp driver_test.cpp headers_test.cpp package_test.cpp)
 target_compile_options(compiler_test PRIVATE -O0)
 target_compile_definitions(compiler_test PRIVATE CMAKE_COMMAND="${CMAKE_COMMAND}")
 target_link_libraries(compiler_test PRIVATE pisycl_test_support GTest::gmock_main)

@@ -1,4 +1,4 @@
-// Ids, work-groups, local memory, pointers and hierarchical kernels.
+// Ids, work-groups, local memory and pointers.
 #include "fixture.hpp"
 
 #include <support/errors.hpp>
@@ -145,37 +145,27 @@ TEST_F(IndexSpaces, AMultiPtrWidensImplicitlyAndNarrowsByACast) {
   EXPECT_EQ(static_cast<global>(generic) - global(values), 2);
 }
 
-TEST_F(IndexSpaces, AHierarchicalKernelSharesGroupVariablesAndKeepsPrivateOnes) {
-  const sycl::range groups(2, 3), size(3, 5);
-  int* const out = shared<int>((groups * size).size());
-  int* const logical_runs = shared<int>(groups.size());
+TEST_F(IndexSpaces, ACastToTheWrongAddressSpaceGivesNull) {
+  constexpr auto no = sycl::access::decorated::no;
+  const auto spaces_of = [](int* address) {
+    const sycl::raw_generic_ptr<int> generic(address);
+    return (sycl::address_space_cast<sycl::addrspace_global, no>(address) == address ? 1 : 0) +
+           (sycl::khr::dynamic_addrspace_cast<sycl::addrspace_local>(generic) == address ? 2 : 0) +
+           (static_cast<sycl::raw_private_ptr<int>>(generic) != nullptr ? 4 : 0);
+  };
+  int* const out = shared<int>(6);
   q.submit([&](sycl::handler& cgh) {
-     cgh.parallel_for_work_group(groups, size, [=](sycl::group<2> g) {
-       int positions[15];
-       sycl::private_memory<int, 2> own(g);
-       g.parallel_for_work_item([&](sycl::h_item<2> it) {
-         own(it) = static_cast<int>(it.get_local().get_linear_id());
-         positions[own(it)] = own(it);
-       });
-       g.parallel_for_work_item([&](sycl::h_item<2> it) {
-         out[it.get_global().get_linear_id()] = own(it) + positions[14 - own(it)];
-       });
-       int runs[28] = {};
-       g.parallel_for_work_item(sycl::range(4, 7), [&](sycl::h_item<2> it) {
-         runs[it.get_local().get_linear_id()] +=
-             it.get_physical_local_id() == it.get_logical_local_id() % size ? 1 : 0;
-       });
-       logical_runs[g.get_group_linear_id()] += std::accumulate(runs, runs + 28, 0);
+     const sycl::local_accessor<int> local(1, cgh);
+     cgh.parallel_for(sycl::nd_range<1>(3, 3), [=](sycl::nd_item<1> it) {
+       int own = 0;
+       int* const addresses[] = {out, &local[0], &own};
+       // The JIT can tell the first three, and the device must tell the others.
+       if (it.get_group().leader())
+         for (int i = 0; i < 3; ++i) out[i] = spaces_of(addresses[i]);
+       out[3 + it.get_local_id(0)] = spaces_of(addresses[it.get_local_id(0)]);
      });
    }).wait();
-  EXPECT_THAT(elements(out, (groups * size).size()), Each(14));
-  EXPECT_THAT(elements(logical_runs, groups.size()), Each(28));
-
-  EXPECT_TRUE(support::throws(sycl::errc::nd_range, "1024", [&] {
-    q.submit([&](sycl::handler& cgh) {
-      cgh.parallel_for_work_group(groups, sycl::range(33, 32), [](sycl::group<2>) {});
-    });
-  }));
+  EXPECT_EQ(elements(out, 6), std::vector({1, 2, 4, 1, 2, 4}));
 }
 
 } // namespace

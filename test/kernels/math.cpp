@@ -228,4 +228,17 @@ TEST_F(FastMath, NativeFunctionsAreCloseInTheirUsualRange) {
   }
 }
 
+TYPED_TEST(Math, LengthsHoldWhereTheirSquaresDoNot) {
+  using point = sycl::vec<TypeParam, 2>;
+  using limits = std::numeric_limits<TypeParam>;
+  for (const TypeParam unit : {TypeParam(std::ldexp(1.0, limits::max_exponent - 4)), limits::min(),
+                               limits::denorm_min()}) {
+    const point p = point(3, -4) * unit;
+    EXPECT_EQ(this->on_device(p, [](point x) { return sycl::length(x); }), TypeParam(5 * unit));
+    const point direction = this->on_device(p, [](point x) { return sycl::normalize(x); });
+    EXPECT_LE(error_in_ulps(direction[0], 0.6L), 2);
+    EXPECT_LE(error_in_ulps(direction[1], -0.8L), 2);
+  }
+}
+
 } // namespace

@@ -1,5 +1,6 @@
 // The scalar function for one work-item.
 #include "Primitives.h"
+#include "Spaces.h"
 #include "Stages.h"
 
 #include <pi/cpu_kernel.h>
@@ -50,11 +51,30 @@ Value* lowerSimple(Primitive Kind, CallInst& Call, IRBuilder<>& B) {
   }
 }
 
+Value* loadFromLaunch(IRBuilder<>& B, Type* T, size_t Offset) {
+  return B.CreateLoad(T,
+                      B.CreateInBoundsPtrAdd(argument(B, Parameter::Launch), B.getInt64(Offset)));
+}
+
+/// The group's scratch is the start of the private memory.
+Value* spaceOf(Value* Pointer, IRBuilder<>& B, uint64_t ScratchSize) {
+  Type* Size = B.getInt64Ty();
+  const auto IsWithin = [&](Parameter Block, Value* Bytes) {
+    return B.CreateICmpULT(
+        B.CreateSub(B.CreatePtrToInt(Pointer, Size), B.CreatePtrToInt(argument(B, Block), Size)),
+        Bytes);
+  };
+  Value* LocalSize = loadFromLaunch(B, Size, offsetof(pi_cpu_launch, local_memory_size));
+  Value* PrivateSize = loadFromLaunch(B, Size, offsetof(pi_cpu_launch, private_memory_size));
+  return spaceFrom(B,
+                   B.CreateOr(IsWithin(Parameter::LocalMemory, LocalSize),
+                              IsWithin(Parameter::PrivateMemory, B.getInt64(ScratchSize))),
+                   IsWithin(Parameter::PrivateMemory, PrivateSize));
+}
+
 Value* reportFailure(CallInst& Call, IRBuilder<>& B) {
   Value* Launch = argument(B, Parameter::Launch);
-  Value* Fail =
-      B.CreateLoad(B.getPtrTy(), B.CreateConstInBoundsGEP1_64(B.getInt8Ty(), Launch,
-                                                              offsetof(pi_cpu_launch, fail)));
+  Value* Fail = loadFromLaunch(B, B.getPtrTy(), offsetof(pi_cpu_launch, fail));
   auto* Signature = FunctionType::get(
       B.getVoidTy(), {B.getPtrTy(), B.getPtrTy(), B.getPtrTy(), B.getInt32Ty()}, false);
   return B.CreateCall(
@@ -146,6 +166,10 @@ void lowerIds(Function& Item, const Layout& Items, PrivateMemory& Memory) {
     default:
       return nullptr;
     }
+  });
+
+  lowerPrimitives(Item, [&](Primitive Kind, CallInst& Call, IRBuilder<>& B) {
+    return Kind == Primitive::SpaceOf ? spaceOf(Call.getArgOperand(0), B, Memory.Shared) : nullptr;
   });
 
   const Argument* const Constant[] = {argument(Item, Parameter::Closure),

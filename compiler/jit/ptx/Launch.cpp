@@ -3,10 +3,10 @@
 #include "Job.h"
 #include "Lowering.h"
 #include "Primitives.h"
+#include "Spaces.h"
 
 #include <pi/gpu_kernel.h>
 
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -126,14 +126,6 @@ Constant* sharedMemory(Module& M, StringRef Name, uint64_t Size) {
   return ConstantExpr::getAddrSpaceCast(Variable, PointerType::getUnqual(M.getContext()));
 }
 
-uint64_t scratchSize(const Function& Entry) {
-  uint64_t Size = 1;
-  for (const Instruction& I : instructions(Entry))
-    if (primitiveOf(I) == Primitive::GroupScratch)
-      Size = std::max(Size, constantArgument(cast<CallInst>(I), 0));
-  return Size;
-}
-
 Value* failAssertion(IRBuilder<>& B, const CallInst& Call) {
   Module& M = *B.GetInsertBlock()->getModule();
   constexpr const char* Name = "__pisycl_report_failure";
@@ -153,7 +145,9 @@ Value* failAssertion(IRBuilder<>& B, const CallInst& Call) {
 
 void lowerPrimitivesAt(const Position& Here, Function& Entry) {
   Constant* Local = sharedMemory(*Entry.getParent(), "__pisycl_local", 0);
-  Constant* Scratch = sharedMemory(*Entry.getParent(), "__pisycl_scratch", scratchSize(Entry));
+  Constant* Scratch =
+      sharedMemory(*Entry.getParent(), "__pisycl_scratch",
+                   std::max<uint64_t>(largestRequest(Entry, Primitive::GroupScratch), 1));
   lowerPrimitives(Entry, [&](Primitive Kind, CallInst& Call, IRBuilder<>& B) -> Value* {
     const auto OnAxis = [&]() -> const Position::Axis& { return Here.Axes[axisOf(Call)]; };
     const auto WithSameArguments = [&](Intrinsic::ID Instruction) {
@@ -181,6 +175,10 @@ void lowerPrimitivesAt(const Position& Here, Function& Entry) {
       return Local;
     case GroupScratch:
       return Scratch;
+    case SpaceOf:
+      return spaceFrom(B,
+                       B.CreateIntrinsic(Intrinsic::nvvm_isspacep_shared, {Call.getArgOperand(0)}),
+                       B.CreateIntrinsic(Intrinsic::nvvm_isspacep_local, {Call.getArgOperand(0)}));
     case WorkGroupBarrier:
       return B.CreateIntrinsic(Intrinsic::nvvm_barrier_cta_sync_aligned_all, {B.getInt32(0)});
     case SubGroupBarrier:

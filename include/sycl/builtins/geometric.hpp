@@ -30,17 +30,35 @@ computed_t<coordinate_t<Point>> wide_dot(const Point& p, const Other& q) noexcep
   return sum;
 }
 
+template <class Point, class Factor>
+auto scaled(const Point& p, Factor factor) noexcept {
+  const auto times = [factor](coordinate_t<Point> x) -> coordinate_t<Point> { return x * factor; };
+  if constexpr (is_array_v<Point>) {
+    return detail::map(times, p);
+  } else {
+    return times(p);
+  }
+}
+
+/// The power of two by which to scale a point whose sum of squares has overflowed or lost digits,
+/// and else 1. A half's never does, as it is summed in float.
+template <class Point, class T>
+T rescaling(T square) noexcept {
+  if constexpr (std::is_same_v<coordinate_t<Point>, T>) {
+    using limits = std::numeric_limits<T>;
+    constexpr bool is_float = std::is_same_v<T, float>;
+    if (square > limits::max()) return static_cast<T>(is_float ? 0x1p-66 : 0x1p-514);
+    if (square < limits::min() / limits::epsilon())
+      return static_cast<T>(is_float ? 0x1p100 : 0x1p600);
+  }
+  return 1;
+}
+
 /// Gives a point of length 0 as it is.
 template <class Point, class Rsqrt>
 auto normalize_by(const Point& p, const Rsqrt& rsqrt) noexcept {
   const auto square = detail::wide_dot(p, p);
-  const auto scale = square == 0 ? 1 : rsqrt(square);
-  const auto scaled = [scale](coordinate_t<Point> x) -> coordinate_t<Point> { return x * scale; };
-  if constexpr (is_array_v<Point>) {
-    return detail::map(scaled, p);
-  } else {
-    return scaled(p);
-  }
+  return detail::scaled(p, square == 0 ? 1 : rsqrt(square));
 }
 
 } // namespace detail
@@ -65,12 +83,18 @@ Result cross(const Point& p, const Other& q) noexcept {
 }
 
 template <class Point>
-detail::coordinate_t<Point> length(const Point& p) noexcept {
+detail::coordinate_t<Point> fast_length(const Point& p) noexcept {
   if constexpr (detail::is_array_v<Point>) {
     return sycl::sqrt(detail::wide_dot(p, p));
   } else {
     return sycl::fabs(p);
   }
+}
+template <class Point>
+detail::coordinate_t<Point> length(const Point& p) noexcept {
+  const auto factor = detail::rescaling<Point>(detail::wide_dot(p, p));
+  if (__builtin_expect(factor == 1, true)) return sycl::fast_length(p);
+  return sycl::fast_length(detail::scaled(p, factor)) / factor;
 }
 template <class Point, class Other>
 detail::coordinate_t<Point> distance(const Point& p, const Other& q) noexcept {
@@ -78,16 +102,15 @@ detail::coordinate_t<Point> distance(const Point& p, const Other& q) noexcept {
 }
 template <class Point, class = detail::coordinate_t<Point>>
 auto normalize(const Point& p) noexcept {
-  return detail::normalize_by(p, [](auto square) { return 1 / sycl::sqrt(square); });
+  const auto rsqrt = [](auto square) { return 1 / sycl::sqrt(square); };
+  const auto factor = detail::rescaling<Point>(detail::wide_dot(p, p));
+  if (__builtin_expect(factor == 1, true)) return detail::normalize_by(p, rsqrt);
+  return detail::normalize_by(detail::scaled(p, factor), rsqrt);
 }
 
-template <class Point>
-detail::coordinate_t<Point> fast_length(const Point& p) noexcept {
-  return sycl::length(p);
-}
 template <class Point, class Other>
 detail::coordinate_t<Point> fast_distance(const Point& p, const Other& q) noexcept {
-  return sycl::distance(p, q);
+  return sycl::fast_length(p - q);
 }
 template <class Point, class = detail::coordinate_t<Point>>
 auto fast_normalize(const Point& p) noexcept {

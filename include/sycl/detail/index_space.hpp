@@ -1,6 +1,7 @@
 // Translates between SYCL's dimensions and the axes of a launch, which run the other way.
 #pragma once
 
+#include <sycl/detail/item_state.hpp>
 #include <sycl/detail/launch_shape.hpp>
 #include <sycl/item.hpp>
 #include <sycl/kernel_handler.hpp>
@@ -38,19 +39,20 @@ Index query() noexcept {
   }
 }
 
-/// The calling work-item's view of the work-group `group_id`.
+/// The calling work-item, as one of the work-group `group_id`. It is also left in the item's state.
 template <int Dimensions>
-group<Dimensions> make_group(const id<Dimensions>& group_id,
-                             const range<Dimensions>& group_range) noexcept {
-  return builder::make<group<Dimensions>>(group_id, group_range,
-                                          query<id<Dimensions>, __pisycl_local_id>(),
-                                          query<range<Dimensions>, __pisycl_local_size>());
-}
-
-template <int Dimensions>
-group<Dimensions> this_group() noexcept {
-  return make_group(query<id<Dimensions>, __pisycl_group_id>(),
-                    query<range<Dimensions>, __pisycl_group_count>());
+nd_item<Dimensions>
+enter_nd_item(const id<Dimensions>& group_id, const range<Dimensions>& group_range,
+              const id<Dimensions>& position, const range<Dimensions>& global_range,
+              const id<Dimensions>& offset) noexcept {
+  const auto made = builder::make<nd_item<Dimensions>>(
+      builder::make<group<Dimensions>>(group_id, group_range,
+                                       query<id<Dimensions>, __pisycl_local_id>(),
+                                       query<range<Dimensions>, __pisycl_local_size>()),
+      position, global_range, offset);
+  static_assert(sizeof made <= sizeof item_state::nd_item);
+  __builtin_memcpy(this_item_state().nd_item, &made, sizeof made);
+  return made;
 }
 
 template <class Kernel, class... Arguments>

@@ -4,7 +4,6 @@
 
 #include <sycl/detail/index_space.hpp>
 #include <sycl/detail/reduction_kernel.hpp>
-#include <sycl/exception.hpp>
 #include <sycl/h_item.hpp>
 
 namespace sycl::detail {
@@ -45,23 +44,24 @@ struct nd_range_body {
   id<Dimensions> offset;
 
   void operator()() const {
-    detail::call_kernel(kernel,
-                        builder::make<nd_item<Dimensions>>(
-                            this_group<Dimensions>(), query<id<Dimensions>, __pisycl_global_id>(),
-                            query<range<Dimensions>, __pisycl_global_size>(), offset));
+    detail::call_kernel(
+        kernel, detail::enter_nd_item(query<id<Dimensions>, __pisycl_group_id>(),
+                                      query<range<Dimensions>, __pisycl_group_count>(),
+                                      query<id<Dimensions>, __pisycl_global_id>(),
+                                      query<range<Dimensions>, __pisycl_global_size>(), offset));
   }
 };
 
 template <class Kernel, int Dimensions>
 struct work_groups_body {
   Kernel kernel;
-  range<Dimensions> group_size;
 
   void operator()() const {
-    detail::call_kernel(
-        kernel, builder::make<group<Dimensions>>(query<id<Dimensions>, __pisycl_group_id>(),
-                                                 query<range<Dimensions>, __pisycl_group_count>(),
-                                                 id<Dimensions>(), group_size));
+    detail::call_kernel(kernel,
+                        builder::make<group<Dimensions>>(
+                            query<id<Dimensions>, __pisycl_group_id>(),
+                            query<range<Dimensions>, __pisycl_group_count>(), id<Dimensions>(),
+                            query<range<Dimensions>, __pisycl_hierarchy_size>()));
   }
 };
 
@@ -93,23 +93,18 @@ void invoke_parallel_for(Launcher&& launcher, const nd_range<Dimensions>& space,
 template <class Name, class Launcher, int Dimensions, class Kernel>
 void invoke_work_groups(Launcher&& launcher, const range<Dimensions>& groups,
                         const range<Dimensions>& group_size, const Kernel& kernel) {
-  std::size_t size = 1;
-  for (int d = 0; d < Dimensions; ++d) {
-    if (group_size[d] == 0 || group_size[d] > max_hierarchical_group_size / size) {
-      throw_error(errc::nd_range, "a work-group of parallel_for_work_group must have from 1 "
-                                  "to 1024 work-items");
-    }
-    size *= group_size[d];
-  }
-  launch_shape shape = shape_of(groups);
-  shape.has_groups = true;
-  launcher.template launch<Name>(shape, work_groups_body<Kernel, Dimensions>{kernel, group_size});
+  launch_shape shape = shape_of(nd_range<Dimensions>(groups, group_size));
+  shape.counts = launch_shape::unit::groups;
+  launcher.template launch<Name>(shape, work_groups_body<Kernel, Dimensions>{kernel});
 }
 
 template <class Name, class Launcher, int Dimensions, class Kernel>
 void invoke_work_groups(Launcher&& launcher, const range<Dimensions>& groups,
                         const Kernel& kernel) {
-  invoke_work_groups<Name>(launcher, groups, range<Dimensions>() + 1, kernel);
+  launch_shape shape = shape_of(groups);
+  shape.has_groups = true;
+  shape.counts = launch_shape::unit::groups_of_any_size;
+  launcher.template launch<Name>(shape, work_groups_body<Kernel, Dimensions>{kernel});
 }
 
 } // namespace sycl::detail

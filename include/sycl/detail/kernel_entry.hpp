@@ -21,10 +21,6 @@ extern "C" [[gnu::visibility("hidden")]] const pi_image __pisycl_image;
 static_assert(true, ".incbin \"device image\"");
 #endif
 
-#ifndef SYCL_EXTERNAL
-#define SYCL_EXTERNAL
-#endif
-
 namespace sycl::detail {
 
 /// The name of a kernel that the user did not name.

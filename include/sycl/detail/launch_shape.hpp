@@ -16,10 +16,14 @@ namespace sycl::detail {
 /// Sizes go by axis: axis 0 varies fastest, so it is SYCL's last dimension. The runtime checks
 /// them, and runs nothing if a global size is 0.
 struct launch_shape {
+  enum class unit : std::uint8_t { work_items, groups, groups_of_any_size };
+
   std::size_t global_size[3] = {1, 1, 1};
   std::size_t local_size[3] = {1, 1, 1};
   int dimensions = 1;
   bool has_groups = false;
+  /// What `global_size` counts.
+  unit counts = unit::work_items;
   /// If not 0, the body starts with a `void*` that the runtime points at this much device memory,
   /// aligned to 128 bytes, which no concurrent kernel uses. Its first `zeroed_scratch_size` bytes
   /// are zero, and the kernel leaves them so.

@@ -14,6 +14,7 @@ namespace sycl::detail {
 enum class collective_op : int { add, mul, min, max, umin, umax, bit_and, bit_or, bit_xor };
 enum class collective_form : int { reduce, inclusive_scan, exclusive_scan };
 enum class collective_scope : int { sub_group, work_group };
+enum class memory_space : int { global, local, of_work_item };
 
 } // namespace sycl::detail
 
@@ -38,6 +39,22 @@ extern "C" {
 /// Further local memory for group algorithms, aligned to 128 bytes. `size` is constant, and all
 /// calls of a kernel get the same block.
 [[gnu::const]] void* __pisycl_group_scratch(std::size_t size) noexcept;
+
+/// A block of the work-item's own, aligned to 8, that is zero when it starts. `size` is constant,
+/// and all calls of a kernel get the same block.
+[[gnu::const]] void* __pisycl_item_state(std::size_t size) noexcept;
+[[gnu::const]] sycl::detail::memory_space __pisycl_space_of(const volatile void* address) noexcept;
+
+// A kernel that calls the first of these is hierarchical. It runs as one work-item with a local
+// size of 1, whose variables the work-group shares. The exception is a function that begins and
+// ends with the next two, which all work-items run. It must not have been inlined.
+std::size_t __pisycl_hierarchy_size(int axis) noexcept;
+void __pisycl_begin_items() noexcept;
+void __pisycl_end_items() noexcept;
+/// Gives each call its own offset into the arena, of which each work-item has one. Both arguments
+/// are constant.
+std::size_t __pisycl_reserve_in_arena(std::size_t size, std::size_t alignment) noexcept;
+[[gnu::const]] void* __pisycl_arena() noexcept;
 
 // Each also orders the group's accesses to local and global memory.
 void __pisycl_work_group_barrier() noexcept;

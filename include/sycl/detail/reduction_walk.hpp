@@ -188,12 +188,12 @@ public:
     id<Dimensions> one;
     one[Dimensions - 1] = 1;
     for (std::size_t left = smaller(block_, count_ - begin); left > 0; --left) {
-      const group<Dimensions> g = make_group(group_id, groups_);
-      detail::call_kernel(
-          kernel,
-          builder::make<nd_item<Dimensions>>(g, group_id * g.get_local_range() + g.get_local_id(),
-                                             space_.get_global_range(), space_.get_offset()),
-          reducers...);
+      const id<Dimensions> position = group_id * query<range<Dimensions>, __pisycl_local_size>() +
+                                      query<id<Dimensions>, __pisycl_local_id>();
+      detail::call_kernel(kernel,
+                          detail::enter_nd_item(group_id, groups_, position,
+                                                space_.get_global_range(), space_.get_offset()),
+                          reducers...);
       // The next group reuses the local memory.
       __pisycl_work_group_barrier();
       detail::advance(group_id, one, groups_);

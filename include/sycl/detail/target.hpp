@@ -4,8 +4,6 @@
 
 #include <sycl/detail/primitives.hpp>
 
-extern "C" [[gnu::const]] bool __pisycl_is_cpu() noexcept;
-
 #ifndef __SYCL_DEVICE_ONLY__
 extern "C" {
 
@@ -20,6 +18,11 @@ inline std::uint32_t __pisycl_sub_group_id() noexcept { return 0; }
 inline std::uint32_t __pisycl_sub_group_lane() noexcept { return 0; }
 inline void* __pisycl_local_memory() noexcept { return nullptr; }
 inline void* __pisycl_group_scratch(std::size_t) noexcept { return nullptr; }
+inline std::size_t __pisycl_hierarchy_size(int) noexcept { return 1; }
+inline void __pisycl_begin_items() noexcept {}
+inline void __pisycl_end_items() noexcept {}
+inline std::size_t __pisycl_reserve_in_arena(std::size_t, std::size_t) noexcept { return 0; }
+inline void* __pisycl_arena() noexcept { return nullptr; }
 inline void __pisycl_work_group_barrier() noexcept {}
 inline void __pisycl_sub_group_barrier() noexcept {}
 inline std::uint32_t __pisycl_shuffle(std::uint32_t value, std::uint32_t) noexcept { return value; }

@@ -1,0 +1,6 @@
+#pragma once
+
+#include <sycl/accessor.hpp>
+#include <sycl/host_accessor.hpp>
+#include <sycl/khr/split_headers/version.hpp>
+#include <sycl/local_accessor.hpp>

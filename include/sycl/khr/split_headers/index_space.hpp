@@ -1,0 +1,5 @@
+#pragma once
+
+#include <sycl/item.hpp>
+#include <sycl/khr/split_headers/version.hpp>
+#include <sycl/nd_item.hpp>

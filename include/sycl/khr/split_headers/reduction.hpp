@@ -1,0 +1,5 @@
+#pragma once
+
+#include <sycl/functional.hpp>
+#include <sycl/khr/split_headers/version.hpp>
+#include <sycl/reduction.hpp>
