@@ -10,12 +10,13 @@ find_program(PISYCL_NVCC nvcc PATHS /usr/local/cuda/bin DOC "Builds the benchmar
 set(icpx ${PISYCL_DPCPP}/bin/icpx)
 set(sycl_vector_add ${PROJECT_SOURCE_DIR}/examples/vector_add/vector_add.cpp)
 set(cuda_vector_add ${CMAKE_CURRENT_SOURCE_DIR}/cuda/vector_add.cu)
-set(sycl_sources sycl/commands.cpp sycl/kernels.cpp)
+set(sycl_sources sycl/commands.cpp sycl/features.cpp sycl/kernels.cpp)
 
 # One compiler builds the timing and the checks for every implementation.
-add_library(bench_cases STATIC cases/compute.cpp cases/harness.cpp cases/main.cpp cases/memory.cpp
-                               cases/overhead.cpp cases/reductions.cpp)
+add_library(bench_cases STATIC cases/compute.cpp cases/features.cpp cases/harness.cpp cases/main.cpp
+                               cases/memory.cpp cases/overhead.cpp cases/reductions.cpp)
 pisycl_add_program(bench-pisycl SOURCES ${sycl_sources} LIBRARIES bench_cases OPTIONS -O3)
+pisycl_add_program(bench-scaling SOURCES scaling.cpp OPTIONS -O2)
 
 configure_file(runner/config.hpp.in config.hpp @ONLY)
 add_library(bench_runner STATIC runner/contestant.cpp runner/match.cpp runner/report.cpp)
@@ -50,7 +51,7 @@ function(add_peer peer)
     OUTPUT ${vector_add} DEPENDS ${arg_VECTOR_ADD} ${headers} VERBATIM
     COMMAND ${arg_COMPILE} -O2 ${arg_VECTOR_ADD} ${arg_LINK} -o ${vector_add})
   add_custom_target(benchmarks-${peer} DEPENDS ${suite} ${vector_add})
-  add_dependencies(benchmarks-${peer} bench bench-pisycl vector_add sycl++)
+  add_dependencies(benchmarks-${peer} bench bench-pisycl bench-scaling vector_add sycl++)
 endfunction()
 
 if(PISYCL_DPCPP)
@@ -61,5 +62,6 @@ if(PISYCL_DPCPP)
 endif()
 if(PISYCL_NVCC)
   add_peer(cuda COMPILE ${PISYCL_NVCC} -arch=${PISYCL_BENCH_CUDA_ARCH}
-           SOURCES cuda/commands.cu cuda/kernels.cu VECTOR_ADD ${cuda_vector_add})
+           SOURCES cuda/commands.cu cuda/features.cu cuda/kernels.cu
+           VECTOR_ADD ${cuda_vector_add})
 endif()

@@ -42,6 +42,7 @@ std::vector<benchmark> overhead_cases();
 std::vector<benchmark> memory_cases();
 std::vector<benchmark> reduction_cases();
 std::vector<benchmark> compute_cases();
+std::vector<benchmark> feature_cases();
 
 inline std::size_t sized(std::size_t cpu, std::size_t gpu) { return device::is_gpu() ? gpu : cpu; }
 

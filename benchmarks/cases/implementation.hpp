@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 
 /// The device, and one in-order queue on it.
@@ -81,3 +82,24 @@ void math(float* out, const float* in, std::size_t n);
 void mandelbrot(int* out, float step, std::size_t n);
 
 } // namespace bench::kernels
+
+/// The less common parts of SYCL, and what a CUDA program would do in their place.
+namespace bench::features {
+
+struct alignas(16) point {
+  float x, y, z, w;
+};
+
+/// As kernels::tree_reduce, in a hierarchical kernel.
+void hierarchical_reduce(int* sums, const int* in, std::size_t n);
+/// out = normalize(a) * length(b) + sqrt(fabs(a)) * dot(a, b), on vectors of four.
+void vector_math(point* out, const point* a, const point* b, std::size_t n);
+/// Makes an image of n x n texels with four normalized bytes each. Each call of the result submits
+/// a kernel that sums the channels, filtered linearly, at 0.75 * (column, row) + 0.5.
+std::function<void()> image_sampler(float* out, const std::uint32_t* host_texels, std::size_t n);
+/// Work-item i prints the line "item <i> has <in[i]>" to standard output.
+void print_lines(const int* in, std::size_t n);
+/// Gets a kernel bundle, adds a specialization constant of 1 through it, and waits.
+void increment_by_bundle(int* counter);
+
+} // namespace bench::features

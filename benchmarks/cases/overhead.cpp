@@ -21,11 +21,11 @@ double time_increments(const timer& time, int length, std::size_t counters, Add 
   return seconds / length * 1e6;
 }
 
+template <void (*Increment)(int*)>
 double submit_wait(const timer& time) {
   const device_array<int> counter(1, zero);
   return time_increments(
-      time, 1, 1, [&] { commands::increment(counter.data()); },
-      [&](std::size_t i) { return counter.at(i); });
+      time, 1, 1, [&] { Increment(counter.data()); }, [&](std::size_t i) { return counter.at(i); });
 }
 
 double host_task(const timer& time) {
@@ -77,14 +77,15 @@ double allocate_write(const timer& time) {
 } // namespace
 
 std::vector<benchmark> overhead_cases() {
-  return {{"submit_wait", "submit", "µs", submit_wait},
+  return {{"submit_wait", "submit", "µs", submit_wait<commands::increment>},
           {"chain_in_order", "chain", "µs", chain<commands::chain_in_order>},
           {"chain_events", "chain", "µs", chain<commands::chain_events>},
           {"chain_buffers", "chain", "µs", chain_buffers},
           {"host_task", "other", "µs", host_task},
           {"allocate_4k", "other", "µs", allocate<4096>},
           {"allocate_64m", "other", "µs", allocate<large>},
-          {"allocate_write_64m", "other", "ms", allocate_write}};
+          {"allocate_write_64m", "other", "ms", allocate_write},
+          {"bundle", "feature", "µs", submit_wait<features::increment_by_bundle>}};
 }
 
 } // namespace bench

@@ -69,7 +69,8 @@ std::vector<benchmark> reduction_cases() {
           {"sum_min_max", "kernel", "GB/s", sum_min_max},
           {"tree_reduce", "kernel", "Gitem/s", group_sums<kernels::tree_reduce>},
           {"group_reduce", "kernel", "Gitem/s", group_sums<kernels::group_reduce>},
-          {"group_scan", "kernel", "Gitem/s", group_scan}};
+          {"group_scan", "kernel", "Gitem/s", group_scan},
+          {"hierarchical", "feature", "Gitem/s", group_sums<features::hierarchical_reduce>}};
 }
 
 } // namespace bench
