@@ -31,7 +31,8 @@ bool accessesShared(const Instruction& I) {
   if (const auto* Copy = dyn_cast<MemTransferInst>(&I))
     return !writesPrivate(I) || !isPrivate(Copy->getSource());
   if (isa<LoadInst>(I)) return !isPrivate(getLoadStorePointerOperand(&I));
-  if (const auto Kind = primitiveOf(I)) return Kind == Primitive::Print;
+  if (const auto Kind = primitiveOf(I))
+    return is_contained({Primitive::Print, Primitive::LoadTexel, Primitive::StoreTexel}, *Kind);
   const auto* Call = dyn_cast<IntrinsicInst>(&I);
   return I.mayReadOrWriteMemory() && !writesPrivate(I) && !(Call && Call->isAssumeLikeIntrinsic());
 }

@@ -143,6 +143,8 @@ void settlePrimitives(Function& F, const pi_jit_request& Request, const TargetTr
       return B.getInt1(Request.format == PI_BINARY_HOST_ELF);
     case Primitive::HasCollectives:
       return B.getInt1(Traits.HasCollectives);
+    case Primitive::HasTextures:
+      return B.getInt1(Traits.HasTextures);
     case Primitive::SubGroupMaxSize:
       return B.getInt32(Traits.SubGroupSize);
     case Primitive::SubGroupLane:

@@ -43,6 +43,10 @@ std::optional<Primitive> primitiveNamed(StringRef Name) {
       .Case("has_collectives", HasCollectives)
       .StartsWith("collective_", Collective)
       .Case("specialize", Specialize)
+      .Case("has_textures", HasTextures)
+      .Case("sample", Sample)
+      .Case("load_texel", LoadTexel)
+      .Case("store_texel", StoreTexel)
       .Case("rsqrt", Rsqrt)
       .Case("native_rsqrt", NativeRsqrt)
       .Case("native_sqrt", NativeSqrt)
@@ -88,8 +92,11 @@ void describePrimitive(Function& F, Primitive Kind) {
   }
   F.setNotConvergent();
   if (Kind == Specialize) return F.setMemoryEffects(MemoryEffects::argMemOnly());
+  if (Kind == LoadTexel)
+    return F.setMemoryEffects(MemoryEffects::inaccessibleMemOnly(ModRefInfo::Ref));
+  if (Kind == StoreTexel) return F.setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
   F.setMemoryEffects(MemoryEffects::none());
-  F.addFnAttr(Attribute::Speculatable);
+  if (Kind != Sample) F.addFnAttr(Attribute::Speculatable);
 }
 
 uint64_t constantArgument(const CallInst& Call, unsigned Index) {

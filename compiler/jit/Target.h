@@ -33,6 +33,7 @@ struct TargetTraits {
   unsigned SubGroupSize;
   unsigned MaxWorkGroupSize;
   bool HasCollectives;
+  bool HasTextures = false;
 };
 
 /// Gives a module for `Machine` with one function, all in address space 0, lightly simplified. It

@@ -16,7 +16,7 @@ extern "C" {
 
 /* The major versions of runtime and plugin must be equal. A minor version only appends. */
 #define PI_VERSION_MAJOR 1
-#define PI_VERSION_MINOR 0
+#define PI_VERSION_MINOR 1
 
 typedef struct pi_platform_t* pi_platform;
 typedef struct pi_device_t* pi_device;
@@ -25,6 +25,7 @@ typedef struct pi_queue_t* pi_queue;
 typedef struct pi_event_t* pi_event;
 typedef struct pi_program_t* pi_program;
 typedef struct pi_kernel_t* pi_kernel;
+typedef struct pi_mem_t* pi_mem;
 typedef uint32_t pi_bool;
 
 typedef struct pi_bytes {
@@ -55,6 +56,22 @@ typedef struct pi_rect_copy {
   size_t source_slice_pitch;
   size_t size[3];
 } pi_rect_copy;
+
+/* An image whose texels have four channels. */
+typedef struct pi_image_desc {
+  uint32_t dimensions;
+  uint32_t extent[3]; /* 1 on unused axes. */
+  pi_channel_kind kind;
+  uint32_t channel_bits;
+  /* Of the host memory that it is copied from and to. The second is a multiple of the first. */
+  size_t row_pitch;
+  size_t slice_pitch;
+  /* Kernels either sample it, as the other members say, or read and write its bytes. */
+  pi_bool is_sampled;
+  pi_addressing_mode addressing;
+  pi_bool is_normalized;
+  pi_bool is_linear;
+} pi_image_desc;
 
 typedef struct pi_usm_allocation {
   pi_usm_kind kind;

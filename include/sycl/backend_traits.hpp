@@ -10,12 +10,14 @@
 struct CUctx_st;
 struct CUstream_st;
 struct CUevent_st;
+struct CUfunc_st;
 
 namespace sycl {
 
 class context;
 class device;
 class event;
+class kernel;
 class queue;
 template <class T, int Dimensions, class AllocatorT>
 class buffer;
@@ -34,6 +36,7 @@ PISYCL_NATIVE_TYPE(ext_oneapi_cuda, device, int);
 PISYCL_NATIVE_TYPE(ext_oneapi_cuda, context, CUctx_st*);
 PISYCL_NATIVE_TYPE(ext_oneapi_cuda, queue, CUstream_st*);
 PISYCL_NATIVE_TYPE(ext_oneapi_cuda, event, CUevent_st*);
+PISYCL_NATIVE_TYPE(ext_oneapi_cuda, kernel, CUfunc_st*);
 #undef PISYCL_NATIVE_TYPE
 
 template <class T, int Dimensions, class AllocatorT>

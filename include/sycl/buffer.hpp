@@ -162,6 +162,7 @@ public:
 private:
   template <class, int, class>
   friend class buffer;
+  friend struct detail::builder;
 
   buffer(const detail::ref<detail::buffer_impl>& impl, extent size, AllocatorT allocator)
       : handle(impl), range_(size), allocator_(allocator) {}

@@ -21,6 +21,9 @@ public:
   backend get_backend() const noexcept;
   platform get_platform() const;
   std::vector<device> get_devices() const;
+  /// Has `deleter` called when the context ends, while its native objects still exist. The last to
+  /// be added is called first. It must not throw.
+  void ext_pisycl_add_deleter(std::function<void()> deleter) const;
   PISYCL_INFO_INTERFACE
   PISYCL_PROPERTY_INTERFACE
 

@@ -28,6 +28,14 @@ public:
   typename Param::return_type get_profiling_info() const {
     return Param::query(*this);
   }
+
+  friend const void* identity_of(const event& e) noexcept { return e.original(); }
+  friend bool operator==(const event& a, const event& b) noexcept { return a.is_same_command(b); }
+  friend bool operator!=(const event& a, const event& b) noexcept { return !(a == b); }
+
+private:
+  const void* original() const noexcept;
+  bool is_same_command(const event& other) const noexcept;
 };
 
 } // namespace sycl

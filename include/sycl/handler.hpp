@@ -6,6 +6,7 @@
 #include <sycl/event.hpp>
 #include <sycl/interop_handle.hpp>
 #include <sycl/kernel.hpp>
+#include <sycl/local_accessor.hpp>
 
 #include <memory>
 
@@ -65,7 +66,19 @@ public:
     detail::invoke_single_task<KernelName>(launcher, kernel);
   }
 
-  void single_task(const kernel& /*object*/) { refuse_kernel_object(); }
+  void single_task(const kernel& object) { launch_native(object, {}); }
+
+  /// For a kernel that was made from a native one. An accessor becomes the address of its first
+  /// element, and a local accessor the 32-bit offset of its bytes in the launch's local memory.
+  template <class T>
+  void set_arg(int index, const T& value) {
+    set_argument(index, value, &value);
+  }
+  template <class... Ts>
+  void set_args(const Ts&... values) {
+    [[maybe_unused]] int index = 0;
+    (set_arg(index++, values), ...);
+  }
 
   // A range has one overload a dimension, so that a number or a braced list converts to it.
   template <class KernelName = unnamed, class... Rest>
@@ -178,7 +191,7 @@ private:
   template <class Name, class Space, class... Rest>
   void launch_over(bool has_groups, const Space& space, const Rest&... rest) {
     if constexpr ((std::is_same_v<Rest, kernel> || ...)) {
-      refuse_kernel_object();
+      launch_native(rest..., detail::shape_of(space));
     } else {
       detail::launcher launcher(group_, has_groups);
       detail::invoke_parallel_for<Name>(launcher, space, rest...);
@@ -196,8 +209,26 @@ private:
     return slot_of(acc);
   }
 
-  /// Only built-in and interop kernels can be launched as objects, and there are none.
-  [[noreturn]] static void refuse_kernel_object();
+  // The last parameter chooses by the argument's base class.
+  template <class T>
+  void set_argument(int index, const T& value, const void* /*any*/) {
+    static_assert(std::is_trivially_copyable_v<T>, "a kernel's argument must be plain data");
+    set_bytes(index, &value, sizeof value);
+  }
+  template <class Accessor, class T, int D, access_mode Mode, target Where>
+  void set_argument(int index, const Accessor& acc,
+                    const detail::buffer_access<T, D, Mode, Where>* /*base*/) {
+    set_slot(index, slot_of(acc));
+  }
+  template <class Accessor, class T, int D, access_mode Mode>
+  void set_argument(int index, const Accessor& acc,
+                    const detail::local_access<T, D, Mode>* /*base*/) {
+    set_arg(index, static_cast<std::uint32_t>(offset_of(acc)));
+  }
+
+  void set_bytes(int index, const void* value, std::size_t size);
+  void set_slot(int index, const detail::buffer_slot& slot);
+  void launch_native(const kernel& object, const detail::launch_shape& shape);
   void store_constant(const char* name, const void* value, std::size_t size);
   void load_constant(const char* name, void* value) const;
   void require_slot(const detail::buffer_slot& slot);

@@ -66,7 +66,9 @@ protected:
              const range<Dimensions>& size, const image_pitch<Dimensions>* pitch,
              const AllocatorT& allocator, const property_list& props)
       : layout_(layout_of(format, sampler, size, pitch)),
-        bytes_(as_bytes(data), layout_.byte_size(), allocator, props) {}
+        bytes_(as_bytes(data), layout_.byte_size(), allocator, props) {
+    use_as_image(impl_of(bytes_), layout_, Dimensions, sampler != nullptr);
+  }
 
   image_layout layout_;
   buffer<std::byte, 1, AllocatorT> bytes_;

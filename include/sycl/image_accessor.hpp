@@ -22,7 +22,7 @@ class image_access {
   using color = std::remove_const_t<DataT>;
   using element = typename color::element_type;
   static constexpr bool is_integer = std::is_integral_v<element>;
-  using channels = texels<std::conditional_t<is_integer, element, float>>;
+  using channels = texels<std::conditional_t<is_integer, element, float>, Dimensions, IsSampled>;
   using scalar = std::conditional_t<IsSampled, float, int>;
 
   static_assert(std::is_same_v<color, vec<element, 4>> &&
@@ -66,7 +66,7 @@ public:
     spread(coords, at);
     typename channels::color found;
     if constexpr (IsSampled)
-      found = view().template sample<Dimensions>(at);
+      found = view().sample(at);
     else
       found = view().read(at);
     const auto& c = found.channel;

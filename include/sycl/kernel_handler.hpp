@@ -48,7 +48,9 @@ public:
   explicit constexpr specialization_id(Args&&... args)
       : default_(make(static_cast<Args&&>(args)...)) {}
   specialization_id(const specialization_id&) = delete;
+  specialization_id(specialization_id&&) = delete;
   specialization_id& operator=(const specialization_id&) = delete;
+  specialization_id& operator=(specialization_id&&) = delete;
 
 private:
   friend constexpr const T& detail::default_of<>(const specialization_id&);

@@ -37,6 +37,9 @@ public:
   local_ptr<DataT> get_pointer() const noexcept { return local_ptr<DataT>(first()); }
   PISYCL_PROPERTY_INTERFACE
 
+  friend std::size_t offset_of(const local_access& a) noexcept {
+    return a.slot_.offset * local_memory_unit;
+  }
   friend std::size_t identity_of(const local_access& a) noexcept { return a.slot_.number; }
 
 protected:

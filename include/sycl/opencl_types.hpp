@@ -1,7 +1,7 @@
-// The scalar types of OpenCL C.
+// The types of OpenCL C.
 #pragma once
 
-#include <sycl/half.hpp>
+#include <sycl/vec.hpp>
 
 namespace sycl::opencl {
 
@@ -19,3 +19,10 @@ using cl_float = float;
 using cl_double = double;
 
 } // namespace sycl::opencl
+
+namespace sycl {
+
+// From SYCL 1.2.1, such as cl_float4.
+PISYCL_ARRAY_ALIASES(vec, cl_)
+
+} // namespace sycl

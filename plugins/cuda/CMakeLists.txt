@@ -5,6 +5,6 @@ if(NOT PISYCL_HAS_CUDA)
   return()
 endif()
 
-pisycl_add_plugin(cuda SOURCES devices.cpp libcuda.cpp memory.cpp modules.cpp streams.cpp
+pisycl_add_plugin(cuda SOURCES devices.cpp images.cpp libcuda.cpp memory.cpp modules.cpp streams.cpp
   LIBRARIES pi_gpu ${CMAKE_DL_LIBS})
 target_include_directories(pi_cuda SYSTEM PRIVATE ${PISYCL_CUDA_INCLUDE_DIR})

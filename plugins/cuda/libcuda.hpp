@@ -18,6 +18,8 @@ namespace pi::cuda {
   X(cuCtxGetCurrent) X(cuCtxSetCurrent) X(cuCtxSynchronize) X(cuCtxGetDevice) X(cuStreamGetCtx)    \
   X(cuMemAlloc) X(cuMemAllocManaged) X(cuMemHostAlloc) X(cuMemFree) X(cuMemFreeHost)               \
   X(cuMemcpyAsync) X(cuMemcpy3DAsync) X(cuMemsetD8Async) X(cuMemsetD16Async) X(cuMemsetD32Async)   \
+  X(cuMemGetAddressRange) X(cuPointerGetAttribute) X(cuArray3DCreate) X(cuArrayDestroy)            \
+  X(cuTexObjectCreate) X(cuTexObjectDestroy) X(cuSurfObjectCreate) X(cuSurfObjectDestroy)          \
   X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize) X(cuStreamQuery) X(cuStreamWaitEvent)\
   X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord) X(cuEventSynchronize) X(cuEventQuery)        \
   X(cuModuleLoadDataEx) X(cuModuleUnload) X(cuModuleGetFunction)                                   \

@@ -1,4 +1,5 @@
 // The adapter's allocations, copies, fills and hints.
+#include "common/error.hpp"
 #include "cuda/libcuda.hpp"
 
 using namespace pi::cuda;
@@ -25,6 +26,17 @@ void release(pi_usm_kind kind, void* memory) noexcept {
     api.cuMemFreeHost(memory);
   else
     api.cuMemFree(address(memory));
+}
+
+found_memory find_memory(const void* memory) {
+  found_memory found{};
+  CUdeviceptr base = 0;
+  if (api.cuPointerGetAttribute(&found.ordinal, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+                                address(memory)) != CUDA_SUCCESS ||
+      api.cuMemGetAddressRange(&base, &found.size, address(memory)) != CUDA_SUCCESS)
+    throw error(PI_ERROR_INVALID_VALUE, "the address is not within an allocation of a device");
+  found.base = std::bit_cast<void*>(base);
+  return found;
 }
 
 void copy(stream on, void* destination, const void* source, std::size_t size) {

@@ -19,6 +19,7 @@ using stream = struct native_stream*;
 using event = struct native_event*;
 using module = struct native_module*;
 using function = struct native_function*;
+using array = struct native_array*;
 using extent = std::array<std::uint32_t, 3>;
 
 struct device_properties {
@@ -67,6 +68,13 @@ inline constexpr std::size_t allocation_alignment = 256;
 /// Gives null if memory is exhausted. All devices can use host memory.
 void* allocate(pi_usm_kind kind, std::size_t size);
 void release(pi_usm_kind kind, void* memory) noexcept;
+struct found_memory {
+  int ordinal;
+  void* base;
+  std::size_t size;
+};
+/// Throws PI_ERROR_INVALID_VALUE unless `address` is within an allocation of a device.
+found_memory find_memory(const void* address);
 
 stream create_stream();
 void destroy(stream handle) noexcept;
@@ -115,5 +123,18 @@ void fill(stream on, void* destination, std::uint32_t value, std::size_t width, 
 /// These two take shared memory.
 void prefetch(stream on, const void* memory, std::size_t size, int ordinal);
 void advise(const void* memory, std::size_t size, std::int32_t advice, int ordinal);
+
+/// Texels, and the texture or surface through which kernels use them.
+struct image {
+  pi_image_desc desc;
+  array texels;
+  std::uint64_t handle;
+};
+/// Throws PI_ERROR_UNSUPPORTED if the device takes no such image.
+image create_image(const pi_image_desc& desc);
+void destroy(const image& made) noexcept;
+/// These may block, as `copy` does.
+void write_image(stream on, const image& destination, const void* source);
+void read_image(stream on, const image& source, void* destination);
 
 } // namespace pi::gpu::driver

@@ -4,6 +4,8 @@
 #include "gpu/event.hpp"
 #include "gpu/grid.hpp"
 
+#include <bit>
+
 using namespace pi::gpu;
 
 struct pi_program_t : pi::ref_counted<pi_program_t> {
@@ -16,10 +18,14 @@ struct pi_program_t : pi::ref_counted<pi_program_t> {
     narrow = driver::load(std::string(binary.substr(0, gap)));
   }
 
+  /// Stands for the module of a native kernel, which is not ours.
+  pi_program_t(pi_context context, pi_device target)
+      : context(context), device(context->member(target)), waits_itself(false) {}
+
   ~pi_program_t() {
     device.finish(); // Launches hold no reference, so one may be pending.
     const auto current = device.make_current();
-    driver::unload(narrow);
+    if (narrow) driver::unload(narrow);
     if (wide_) driver::unload(wide_);
   }
 
@@ -36,7 +42,7 @@ struct pi_program_t : pi::ref_counted<pi_program_t> {
   const pi::ref<pi_context_t> context;
   pi_device_t& device;
   const bool waits_itself;
-  driver::module narrow;
+  driver::module narrow = nullptr;
 
 private:
   std::mutex mutex_;
@@ -46,15 +52,13 @@ private:
 
 struct pi_kernel_t : pi::ref_counted<pi_kernel_t> {
   /// Needs the device current, as does `wide`.
-  pi_kernel_t(pi_program program, std::string name) : program(program), symbol_(std::move(name)) {
-    std::ranges::transform(symbol_, symbol_.begin(), pi_gpu_symbol_character);
-    narrow = prepare(program->narrow);
-    properties = driver::describe(narrow);
-  }
+  pi_kernel_t(pi_program program, driver::function function, std::string symbol = {})
+      : program(program), narrow(prepare(function)), properties(driver::describe(function)),
+        symbol_(std::move(symbol)) {}
 
   driver::function wide() {
     const std::lock_guard lock(mutex_);
-    if (!wide_) wide_ = prepare(program->wide());
+    if (!wide_) wide_ = prepare(driver::find_function(program->wide(), symbol_));
     return wide_;
   }
 
@@ -63,8 +67,7 @@ struct pi_kernel_t : pi::ref_counted<pi_kernel_t> {
   driver::function_properties properties;
 
 private:
-  driver::function prepare(driver::module in) const {
-    const driver::function found = driver::find_function(in, symbol_);
+  driver::function prepare(driver::function found) const {
     driver::allow_local_memory(found, program->device.properties.local_memory_size -
                                           driver::describe(found).local_memory_size);
     return found;
@@ -104,7 +107,21 @@ PI_DEFINE_REFERENCE_COUNTING(Program, pi_program)
 
 void pi::entry::piKernelCreate(pi_program program, const char* name, pi_kernel* kernel) {
   const auto current = program->device.make_current();
-  *kernel = new pi_kernel_t(program, name);
+  std::string symbol = name;
+  std::ranges::transform(symbol, symbol.begin(), pi_gpu_symbol_character);
+  *kernel = new pi_kernel_t(program, driver::find_function(program->narrow, symbol), symbol);
+}
+
+void pi::entry::piextKernelCreateWithNativeHandle(pi_context context, pi_device device,
+                                                  uintptr_t handle, pi_kernel* kernel) {
+  if (handle == 0) throw error(PI_ERROR_INVALID_VALUE, "the native kernel is null");
+  const auto program = ref<pi_program_t>::adopt(new pi_program_t(context, device));
+  const auto current = device->make_current();
+  *kernel = new pi_kernel_t(program.get(), std::bit_cast<driver::function>(handle));
+}
+
+void pi::entry::piextKernelGetNativeHandle(pi_kernel kernel, uintptr_t* handle) {
+  *handle = std::bit_cast<uintptr_t>(kernel->narrow);
 }
 
 PI_DEFINE_REFERENCE_COUNTING(Kernel, pi_kernel)
@@ -121,6 +138,10 @@ void pi::entry::piKernelGetGroupInfo(pi_kernel kernel, pi_kernel_group_info name
     return answer(kernel->properties.local_memory_size);
   case PI_KERNEL_PRIVATE_MEM_SIZE:
     return answer(kernel->properties.private_memory_size);
+  case PI_KERNEL_NUM_ARGS:
+    if (!kernel->properties.parameter_sizes)
+      throw error(PI_ERROR_UNSUPPORTED, "the driver is too old to tell a kernel's parameters");
+    return answer(kernel->properties.parameter_sizes->size());
   default:
     info_result::unknown(name);
   }

@@ -3,6 +3,7 @@
 #include "gpu/event.hpp"
 #include "gpu/platform.hpp"
 
+#include <algorithm>
 #include <bit>
 
 using namespace pi::gpu;
@@ -60,4 +61,19 @@ void pi::entry::piextEnqueueNativeEventWait(pi_queue queue, uintptr_t handle) {
   if (handle == 0) throw error(PI_ERROR_INVALID_VALUE, "the native event is null");
   const auto current = queue->device.make_current();
   driver::wait_for(queue->stream, std::bit_cast<driver::event>(handle));
+}
+
+void pi::entry::piextNativeMemGetAllocInfo(pi_context context, uintptr_t handle,
+                                           pi_usm_allocation* allocation) {
+  const auto* const address = std::bit_cast<const void*>(handle);
+  // The driver would give the whole of a pool's block.
+  *allocation = context->memory.find(address);
+  if (allocation->device != nullptr) return;
+  const auto current = context->devices.front()->make_current();
+  const driver::found_memory found = driver::find_memory(address);
+  const auto owner = std::ranges::find(context->devices, found.ordinal,
+                                       [](pi_device each) { return each->properties.ordinal; });
+  if (allocation->kind == PI_USM_HOST || owner == context->devices.end())
+    throw error(PI_ERROR_INVALID_VALUE, "the memory is not on a device of the context");
+  *allocation = {PI_USM_DEVICE, *owner, found.base, found.size};
 }

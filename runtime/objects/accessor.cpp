@@ -29,9 +29,6 @@ accessor_impl::accessor_impl(const buffer_impl& source, const element_box& box, 
   use.discards = layout.is_contiguous() &&
                  (mode == access_mode::discard_write || mode == access_mode::discard_read_write ||
                   props.has_property<property::no_init>());
-  using bound = property::buffer::context_bound;
-  if (source.properties.has_property<bound>())
-    bound_context = impl_of(source.properties.get_property<bound>().get_context());
 }
 
 ref<accessor_state> open_access(const ref<buffer_impl>& source, const element_box& box,

@@ -18,8 +18,6 @@ struct accessor_impl : accessor_state {
   const target where;
   /// Of the buffer or sub-buffer, within the storage.
   const std::size_t buffer_start;
-  /// Null unless the buffer has property::buffer::context_bound.
-  ref<context_impl> bound_context;
   /// Each command chooses the memory.
   buffer_use use;
 };

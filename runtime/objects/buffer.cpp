@@ -63,6 +63,10 @@ std::byte* acquire_on_host(buffer_storage& storage, buffer_use use, std::optiona
 
 buffer_impl::buffer_impl(ref<buffer_storage> memory, property_list props)
     : storage(std::move(memory)), bytes{0, storage->size()}, properties(std::move(props)) {
+  using use_mutex = property::buffer::use_mutex;
+  if (properties.has_property<use_mutex>() && has_visible_origin() &&
+      storage->has_writable_origin())
+    storage->users_mutex = properties.get_property<use_mutex>().get_mutex_ptr();
   enlist(this);
 }
 
@@ -82,8 +86,9 @@ buffer_impl::~buffer_impl() {
   } catch (const std::exception& error) {
     report_lost_content(*storage, error);
   }
-  if (has_visible_origin()) wait_for_commands(*storage);
-  if (!parent && storage->initial_data().memory != nullptr && !storage->initial_data().owner)
+  if (has_visible_origin() || (!parent && storage->borrowed_memory)) wait_for_commands(*storage);
+  if (!parent && (storage->borrowed_memory ||
+                  (storage->initial_data().memory != nullptr && !storage->initial_data().owner)))
     storage->is_expired = true;
 }
 
@@ -105,7 +110,7 @@ std::optional<memory_id> buffer_impl::final_memory() const {
   if (!storage->was_written) return std::nullopt;
   if (writes_back_to_origin()) return buffer_storage::origin;
   if (writes_back_elsewhere()) return storage->host_memory();
-  return std::nullopt;
+  return !parent && write_back_ && !is_redirected_ ? storage->borrowed_memory : std::nullopt;
 }
 
 void buffer_impl::write_back() {

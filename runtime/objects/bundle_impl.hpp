@@ -19,12 +19,14 @@ public:
   bool has(const kernel_code& code) const;
   bool has(const device_impl& member) const;
   /// The kernel without work-groups, with this bundle's constants. Builds it if need be.
-  const compiled_kernel& built(const kernel_code& code, const device_impl& member) const;
+  compiled_kernel built(const kernel_code& code, const device_impl& member) const;
 
   const ref<context_impl> context;
   const std::vector<device> devices;
   /// Each once, ordered by `index`.
   const std::vector<const kernel_code*> kernels;
+  /// Set if the bundle was made for one native kernel.
+  kernel_handle native_kernel;
   /// Only an input bundle's change.
   constant_values constants;
   /// `kernels` as the elements that each state's iterators point to.
@@ -39,7 +41,7 @@ void load_constant(const constant_values& constants, const char* name, void* val
 
 std::vector<kernel_id> ids_of(const std::vector<const kernel_code*>& codes);
 bool is_compatible(const kernel_code& code, const device_impl& device);
-/// Throws errc::kernel_not_supported, naming the aspect, if the device lacks one that `code` needs.
-void check_aspects(const kernel_code& code, const device_impl& device);
+/// Throws errc::kernel_not_supported, naming the cause, unless they are compatible.
+void check_support(const kernel_code& code, const device_impl& device);
 
 } // namespace sycl::detail

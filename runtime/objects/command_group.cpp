@@ -1,6 +1,7 @@
 #include "objects/command_group.hpp"
 
 #include "objects/interop_state.hpp"
+#include "objects/shared_with_host.hpp"
 #include "scheduler/reclaimer.hpp"
 #include "support/error.hpp"
 
@@ -14,7 +15,9 @@ void command_group::record(callback<void, handler&> function) {
 }
 
 void command_group::depend_on(const ref<event_impl>& event) {
-  if (event && !event->is_known_done()) events_.push_back(event);
+  if (!event) return;
+  queue_.lanes->note_upstream(event->lanes.get());
+  if (!event->is_known_done()) events_.push_back(event);
 }
 
 void command_group::require(accessor_impl& accessor) {
@@ -26,8 +29,6 @@ void command_group::require(accessor_impl& accessor) {
     throw_error(errc::invalid, "a sub-buffer starts at byte ", accessor.buffer_start, ", but ",
                 device().label(), " needs a multiple of ", base_alignment);
   }
-  if (accessor.bound_context && accessor.bound_context.get() != &queue_.lanes->context())
-    throw_error(errc::invalid, "the buffer is bound to another context than the queue's");
   accessors_.emplace_back(&accessor);
 }
 
@@ -68,6 +69,13 @@ ref<event_impl> command_group::submit_with_buffers() {
       throw_error(errc::invalid, "the buffer of an accessor was destroyed before the submission");
     requirements_.push_back({accessor->storage.get(), accessor->use});
   }
+  std::optional<mutex_bracket> bracket;
+  if (std::ranges::any_of(accessors_,
+                          [](const auto& each) { return each->storage->users_mutex != nullptr; })) {
+    std::vector<ref<event_impl>> after(events_.begin(), events_.end());
+    if (queue_.lanes->is_in_order()) queue_.lanes->add_pending(after);
+    bracket.emplace(requirements_, std::move(after));
+  }
   node_list<tracked_event> dependencies(&arena_);
   dependencies.reserve(events_.size() + 2 * accessors_.size());
   for (auto& event : events_) dependencies.emplace_back(std::move(event));
@@ -79,9 +87,12 @@ ref<event_impl> command_group::submit_with_buffers() {
   for (std::size_t i = 0; i < accessors_.size(); ++i)
     requirements_[i].use.memory = choose_memory(*accessors_[i]);
 
-  return generate<buffer_storage>(
-             requirements_, dependencies,
-             [&](const auto& all) { return tracked_event(execute(borrow(all))); })
+  return generate<buffer_storage>(requirements_, dependencies,
+                                  [&](const auto& all) {
+                                    for (const tracked_event& each : all)
+                                      queue_.lanes->note_upstream(each->lanes.get());
+                                    return tracked_event(execute(borrow(all)));
+                                  })
       .get();
 }
 

@@ -5,7 +5,14 @@
 #include "objects/queue_impl.hpp"
 #include "objects/stream_impl.hpp"
 
+#include <map>
+
 namespace sycl::detail {
+
+/// Gives the size of a work-group. Throws errc::nd_range, naming the kernel `what`, unless `shape`
+/// is sound and within the device's limits.
+std::size_t check_shape(const std::string& what, const launch_shape& shape,
+                        const device_impl& device);
 
 /// What a handler collects. It lives on the stack of `submit`, and holds a group of ordinary size
 /// without the heap.
@@ -57,7 +64,16 @@ public:
   void set_kernel(kernel_record& record, const launch_shape& shape,
                   std::span<const std::byte> closure, bool user_has_groups);
 
+  // The members for native kernels, which native_launch.cpp defines.
+  /// With an accessor, which is required, its address takes the place of `bytes`.
+  void set_argument(int index, std::span<const std::byte> bytes, accessor_impl* accessor);
+  void set_native_kernel(const bundle_impl& bundle, const launch_shape& shape);
+
 private:
+  struct native_argument {
+    std::vector<std::byte> bytes;
+    ref<accessor_impl> accessor;
+  };
   struct copied_slot {
     const void* address;
     bool is_local;
@@ -99,6 +115,7 @@ private:
   std::size_t local_memory_ = 0;
   std::pmr::vector<copied_slot> copied_slots_{&arena_};
   std::pmr::vector<captured_accessor> captured_{&arena_};
+  std::pmr::map<int, native_argument> arguments_{&arena_};
 };
 
 } // namespace sycl::detail

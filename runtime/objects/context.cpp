@@ -37,7 +37,15 @@ context_impl::context_impl(const std::vector<device>& members, async_handler han
   }
 }
 
-context_impl::~context_impl() = default;
+context_impl::~context_impl() {
+  for (; !deleters_.empty(); deleters_.pop_back()) deleters_.back()();
+}
+
+void context_impl::add_deleter(std::function<void()> deleter) {
+  if (!deleter) throw_error(errc::invalid, "the context's deleter is an empty function");
+  const std::lock_guard lock(mutex_);
+  deleters_.push_back(std::move(deleter));
+}
 
 std::size_t context_impl::index_of(const device_impl& member) const {
   for (const device_impl* whole = &member; whole != nullptr; whole = whole->parent)
@@ -68,6 +76,9 @@ context::context(const std::vector<device>& devices, async_handler on_error,
 backend context::get_backend() const noexcept { return impl_->platform().get_backend(); }
 platform context::get_platform() const { return impl_->devices.front().get_platform(); }
 std::vector<device> context::get_devices() const { return impl_->devices; }
+void context::ext_pisycl_add_deleter(std::function<void()> deleter) const {
+  impl_->add_deleter(std::move(deleter));
+}
 const property_list& context::properties() const noexcept { return impl_->properties; }
 
 } // namespace sycl

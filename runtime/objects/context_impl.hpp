@@ -30,6 +30,7 @@ public:
   void free(void* pointer);
   /// The kind is unknown outside of the live allocations.
   pi_usm_allocation find(const void* pointer);
+  void add_deleter(std::function<void()> deleter);
 
   const std::vector<device> devices;
   const async_handler on_error;
@@ -43,6 +44,7 @@ private:
   std::vector<std::unique_ptr<kernel_cache>> kernels_;
 
   std::mutex mutex_;
+  std::vector<std::function<void()>> deleters_;
   /// Allocations that the user has freed while commands were pending.
   std::unordered_set<const void*> deferred_;
   std::atomic<bool> has_deferred_ = false;

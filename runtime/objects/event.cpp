@@ -42,6 +42,12 @@ std::vector<event> event::get_wait_list() const {
   return events;
 }
 
+const void* event::original() const noexcept { return impl_ ? impl_->original : nullptr; }
+
+bool event::is_same_command(const event& other) const noexcept {
+  return impl_ && other.impl_ ? impl_->is_same_command(*other.impl_) : impl_ == other.impl_;
+}
+
 void event::wait() const {
   if (!impl_) return;
   impl_->wait();
@@ -50,7 +56,7 @@ void event::wait() const {
 
 void event::wait_and_throw() const {
   wait();
-  if (impl_ && impl_->lanes) impl_->lanes->errors().deliver();
+  if (impl_ && impl_->lanes) impl_->lanes->deliver_with_upstream();
 }
 
 void event::wait(const std::vector<event>& events) {

@@ -52,9 +52,18 @@ void handler::load_constant(const char* name, void* value) const {
   detail::load_constant(group_.own_constants(), name, value);
 }
 
-void handler::refuse_kernel_object() {
-  throw_error(errc::invalid, "only a built-in or an interop kernel can be launched as a kernel "
-                             "object; pass the function, with use_kernel_bundle if need be");
+void handler::set_bytes(int index, const void* value, std::size_t size) {
+  group_.set_argument(index, {static_cast<const std::byte*>(value), size}, nullptr);
+}
+
+void handler::set_slot(int index, const detail::buffer_slot& slot) {
+  constexpr std::byte null[sizeof(void*)] = {};
+  require_slot(slot);
+  group_.set_argument(index, null, static_cast<accessor_impl*>(slot.state));
+}
+
+void handler::launch_native(const kernel& object, const detail::launch_shape& shape) {
+  group_.set_native_kernel(*impl_of(bundle_of(object)), shape);
 }
 
 void handler::require_slot(const detail::buffer_slot& slot) {

@@ -33,6 +33,9 @@ std::size_t pitch_of(const char* name, std::size_t wanted, std::size_t count, st
 }
 
 void check_sampler(const image_sampler& sampler, channel_kind kind) {
+  if (sampler.addressing > addressing_mode::none)
+    throw_error(errc::invalid, static_cast<unsigned>(sampler.addressing),
+                " is not an addressing mode");
   if (sampler.filtering == filtering_mode::linear && is_integer(kind))
     throw_error(errc::invalid, "an image of integers cannot be filtered linearly");
   if ((sampler.addressing == addressing_mode::repeat ||
@@ -62,6 +65,31 @@ image_layout make_image_layout(image_format format, const std::size_t (&extent)[
   pitch_of("whole", 0, extent[2], layout.slice_pitch, texel);
   if (sampler != nullptr) check_sampler(layout.sampler = *sampler, layout.kind);
   return layout;
+}
+
+void use_as_image(const ref<buffer_impl>& bytes, const image_layout& layout, int dimensions,
+                  bool is_sampled) {
+  // The texture units do not keep padding, which is part of what an image writes back.
+  const bool is_padded = layout.byte_size() != layout.size() * layout.bits / 2;
+  if (layout.size() == 0 || layout.slice_pitch % layout.row_pitch != 0 ||
+      (is_padded && !is_sampled))
+    return;
+  // By addressing_mode and channel_kind.
+  constexpr pi_addressing_mode modes[] = {PI_ADDRESS_MIRRORED_REPEAT, PI_ADDRESS_REPEAT,
+                                          PI_ADDRESS_EDGE, PI_ADDRESS_BORDER, PI_ADDRESS_EDGE};
+  constexpr pi_channel_kind kinds[] = {PI_CHANNEL_UNORM, PI_CHANNEL_SINT, PI_CHANNEL_UINT,
+                                       PI_CHANNEL_FLOAT};
+  pi_image_desc& desc = bytes->storage->image.emplace(pi_image_desc{
+      .dimensions = static_cast<std::uint32_t>(dimensions),
+      .kind = kinds[static_cast<int>(layout.kind)],
+      .channel_bits = layout.bits,
+      .row_pitch = layout.row_pitch,
+      .slice_pitch = layout.slice_pitch,
+      .is_sampled = is_sampled,
+      .addressing = modes[static_cast<int>(layout.sampler.addressing)],
+      .is_normalized = layout.sampler.coordinate == coordinate_normalization_mode::normalized,
+      .is_linear = layout.sampler.filtering == filtering_mode::linear});
+  std::ranges::copy(layout.extent, desc.extent);
 }
 
 void check_image_access(const image_layout& layout, bool as_integers, handler* cgh) {

@@ -1,3 +1,4 @@
+#include "objects/bundle_impl.hpp"
 #include "objects/interop_state.hpp"
 #include "objects/queue_impl.hpp"
 #include "support/error.hpp"
@@ -24,6 +25,17 @@ platform_impl& platform_of(backend which) {
   if (found == all_platforms().end())
     throw_error(errc::backend_mismatch, "the ", name_of(which), " backend has no device");
   return *impl_of(*found);
+}
+
+device_impl& only_device(const std::vector<device>& devices, const char* what) {
+  if (devices.size() == 1) return *impl_of(devices.front());
+  throw_error(errc::invalid, "each of ", devices.size(), " devices has its own native ", what,
+              "; make a context of one device");
+}
+
+const device& member_of(const context_impl& owner, pi_device native) {
+  return *std::ranges::find(owner.devices, native,
+                            [](const device& each) { return impl_of(each)->native(); });
 }
 
 native_handle handle_of(const device_impl& member) {
@@ -53,12 +65,7 @@ native_handle native_of(backend of, const device& object) {
 
 native_handle native_of(backend of, const context& object) {
   require_backend(of, object.get_backend());
-  const context_impl& owner = *impl_of(object);
-  if (owner.devices.size() > 1) {
-    throw_error(errc::invalid, "a context of ", owner.devices.size(),
-                " devices has a native context for each; make a context of one device");
-  }
-  return handle_of(owner, *impl_of(owner.devices.front()));
+  return handle_of(*impl_of(object), only_device(object.get_devices(), "context"));
 }
 
 native_handle native_of(backend of, const queue& object) {
@@ -75,6 +82,16 @@ native_handle native_of(backend of, const event& object) {
     throw_error(errc::invalid, "only a command that ran on the device has a native event");
   native_handle handle = 0;
   command->lanes->api().piextEventGetNativeHandle(command->lanes->share(*command), &handle);
+  return handle;
+}
+
+native_handle native_of(backend of, const kernel& object) {
+  require_backend(of, object.get_backend());
+  const bundle_impl& bundle = *impl_of(bundle_of(object));
+  const device_impl& member = only_device(bundle.devices, "kernel");
+  native_handle handle = 0;
+  member.api().piextKernelGetNativeHandle(bundle.built(*identity_of(object), member).handle,
+                                          &handle);
   return handle;
 }
 
@@ -101,9 +118,7 @@ queue queue_from(backend of, native_handle handle, const context& target,
   pi_device found = nullptr;
   owner.api().piextQueueCreateWithNativeHandle(owner.native(), handle, &found,
                                                adopted.out(owner.api()));
-  const auto member = std::ranges::find(owner.devices, found,
-                                        [](const device& each) { return impl_of(each)->native(); });
-  queue made(target, *member, on_error, property::queue::in_order());
+  queue made(target, member_of(owner, found), on_error, property::queue::in_order());
   impl_of(made)->lanes->share_first_lane(std::move(adopted));
   return made;
 }
@@ -114,6 +129,36 @@ event event_from(backend of, native_handle handle, const context& target) {
   lane_set& lanes = *impl_of(waiter)->lanes;
   lanes.api().piextEnqueueNativeEventWait(lanes.share_first_lane(), handle);
   return waiter.submit([](handler&) {});
+}
+
+kernel kernel_from(backend of, native_handle handle, const context& target) {
+  require_backend(of, target.get_backend());
+  static const auto* const code =
+      new kernel_code{.index = SIZE_MAX, .entry = "native", .description = "a native kernel"};
+  const device_impl& member = only_device(target.get_devices(), "kernel");
+  const ref<bundle_impl> bundle =
+      new bundle_impl(impl_of(target), target.get_devices(), {code}, {});
+  member.api().piextKernelCreateWithNativeHandle(impl_of(target)->native(), member.native(), handle,
+                                                 bundle->native_kernel.out(member.api()));
+  return {bundle_base(bundle), kernel_id(*code)};
+}
+
+std::pair<ref<buffer_impl>, std::size_t> buffer_from(backend of, native_handle handle,
+                                                     const context& target, const event& available,
+                                                     std::size_t element_size,
+                                                     std::size_t alignment) {
+  require_backend(of, target.get_backend());
+  const context_impl& owner = *impl_of(target);
+  pi_usm_allocation found{};
+  owner.api().piextNativeMemGetAllocInfo(owner.native(), handle, &found);
+  if (handle % alignment != 0)
+    throw_error(errc::invalid, "the native memory is not aligned to ", alignment, " bytes");
+  const std::size_t count = (to_handle(found.base) + found.size - handle) / element_size;
+  const ref<buffer_storage> storage = new buffer_storage(count * element_size, alignment, {});
+  const queue carrier(target, member_of(owner, found.device));
+  storage->borrow_device_memory(from_handle<void*>(handle), *impl_of(carrier)->lanes,
+                                impl_of(available).get());
+  return {new buffer_impl(storage, {}), count};
 }
 
 void interop_state::run(host_callable& task) {

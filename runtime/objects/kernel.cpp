@@ -43,6 +43,20 @@ std::size_t required_group_size(const kernel_code& code) {
                        : std::reduce(sizes.begin(), sizes.end(), std::size_t{1}, std::multiplies());
 }
 
+bool has_group_size(const kernel_code& code, const device_impl& device) {
+  const auto& sizes = code.required_work_group_size;
+  for (std::size_t axis = 0; axis < sizes.size(); ++axis)
+    if (sizes[sizes.size() - 1 - axis] > device.max_work_item_sizes[axis]) return false;
+  return required_group_size(code) <= device.limits.max_work_group_size;
+}
+
+bool has_sub_group_size(const kernel_code& code, const device_impl& device) {
+  const std::uint64_t size = code.required_sub_group_size;
+  return size == 0 || size == device.limits.sub_group_size ||
+         std::ranges::count(device.api().numbers(device.native(), PI_DEVICE_INFO_SUB_GROUP_SIZES),
+                            size) != 0;
+}
+
 /// The subject of a query about a kernel on a device.
 struct placed_kernel {
   placed_kernel(const kernel& self, const device& dev)
@@ -81,23 +95,24 @@ std::vector<kernel_id> ids_of(const std::vector<const kernel_code*>& codes) {
 }
 
 bool is_compatible(const kernel_code& code, const device_impl& device) {
-  if ((code.aspects & ~device.aspects()) != 0) return false;
-  if (required_group_size(code) > device.limits.max_work_group_size) return false;
-  const auto& sizes = code.required_work_group_size;
-  for (std::size_t axis = 0; axis < sizes.size(); ++axis)
-    if (sizes[sizes.size() - 1 - axis] > device.max_work_item_sizes[axis]) return false;
-  return code.required_sub_group_size == 0 ||
-         std::ranges::count(device.api().numbers(device.native(), PI_DEVICE_INFO_SUB_GROUP_SIZES),
-                            code.required_sub_group_size) != 0;
+  return (code.aspects & ~device.aspects()) == 0 && has_group_size(code, device) &&
+         has_sub_group_size(code, device);
 }
 
-void check_aspects(const kernel_code& code, const device_impl& device) {
-  const std::uint64_t missing = code.aspects & ~device.aspects();
-  if (missing == 0) return;
-  const auto first = static_cast<std::size_t>(std::countr_zero(missing));
-  throw_error(errc::kernel_not_supported, code.description, " needs aspect::",
-              first < std::size(aspect_names) ? aspect_names[first] : std::to_string(first),
-              ", which ", device.label(), " lacks");
+void check_support(const kernel_code& code, const device_impl& device) {
+  const auto refuse = [&](const std::string& what) {
+    throw_error(errc::kernel_not_supported, code.description, " needs ", what, ", which ",
+                device.label(), " lacks");
+  };
+  if (const std::uint64_t missing = code.aspects == 0 ? 0 : code.aspects & ~device.aspects()) {
+    const auto first = static_cast<std::size_t>(std::countr_zero(missing));
+    refuse(concat("aspect::",
+                  first < std::size(aspect_names) ? aspect_names[first] : std::to_string(first)));
+  }
+  if (!has_group_size(code, device))
+    refuse(attribute("reqd_work_group_size", code.required_work_group_size));
+  if (!has_sub_group_size(code, device))
+    refuse(concat("sub-groups of ", code.required_sub_group_size));
 }
 
 kernel_id find_kernel_id(const kernel_name& name) {
@@ -130,7 +145,9 @@ kernel_bundle<bundle_state::executable> kernel::get_kernel_bundle() const {
 
 namespace info {
 
-std::uint32_t kernel::num_args::query(const sycl::kernel& /*self*/) {
+std::uint32_t kernel::num_args::query(const sycl::kernel& self) {
+  const detail::kernel_handle& native = impl_of(bundle_of(self))->native_kernel;
+  if (native) return native.owner().number(native.get(), PI_KERNEL_NUM_ARGS);
   detail::throw_error(errc::invalid,
                       "only a built-in or an interop kernel has a number of arguments");
 }

@@ -60,6 +60,8 @@ ref<bundle_impl> merge(const std::vector<bundle_base>& bundles,
   constant_values constants;
   for (const bundle_base& each : bundles) {
     const bundle_impl& bundle = *impl_of(each);
+    if (bundle.native_kernel)
+      throw_error(errc::invalid, "a native kernel's bundle cannot be joined");
     if (bundle.context != ctx)
       throw_error(errc::invalid, "the kernel bundles are of different contexts");
     codes.insert(codes.end(), bundle.kernels.begin(), bundle.kernels.end());
@@ -88,8 +90,8 @@ bool bundle_impl::has(const device_impl& member) const {
                              [&](const device& dev) { return impl_of(dev).get() == &member; });
 }
 
-const compiled_kernel& bundle_impl::built(const kernel_code& code,
-                                          const device_impl& member) const {
+compiled_kernel bundle_impl::built(const kernel_code& code, const device_impl& member) const {
+  if (native_kernel) return {native_kernel.get()};
   launch_shape shape;
   const auto& required = code.required_work_group_size;
   if (!required.empty()) {
@@ -176,6 +178,11 @@ bool can_make_bundle(const context& ctx, const std::vector<device>& devices,
 }
 
 bundle_base join_bundles(const std::vector<bundle_base>& bundles) {
+  if (bundles.empty()) {
+    const device any;
+    return bundle_base(
+        new bundle_impl(impl_of(impl_of(any)->platform().default_context()), {any}, {}, {}));
+  }
   const std::vector<device>& devices = first_of(bundles).devices;
   for (const bundle_base& each : bundles)
     if (!std::ranges::is_permutation(impl_of(each)->devices, devices))

@@ -17,63 +17,26 @@ std::string describe_range(const std::size_t (&sizes)[3], int dimensions) {
 }
 
 template <class... Parts>
-[[noreturn]] void refuse_groups(kernel_record& record, const launch_shape& shape,
+[[noreturn]] void refuse_groups(const std::string& what, const launch_shape& shape,
                                 const Parts&... why) {
-  throw_error(errc::nd_range, describe(record), " has work-groups of ",
+  throw_error(errc::nd_range, what, " has work-groups of ",
               describe_range(shape.local_size, shape.dimensions), " work-items, ", why...);
-}
-
-/// Gives the size of a work-group.
-std::size_t check_shape(kernel_record& record, const launch_shape& shape,
-                        const device_impl& device) {
-  std::size_t total = 1;
-  for (const std::size_t size : shape.global_size) {
-    if (__builtin_mul_overflow(total, size, &total)) {
-      throw_error(errc::nd_range, describe(record), " has a range of ",
-                  describe_range(shape.global_size, shape.dimensions),
-                  ", whose size overflows size_t");
-    }
-  }
-  if (!shape.has_groups) return 0;
-
-  std::size_t group_size = 1;
-  for (int axis = 0; axis < 3; ++axis) {
-    const std::size_t local = shape.local_size[axis];
-    if (local == 0 || shape.global_size[axis] % local != 0) {
-      refuse_groups(record, shape, "which do not divide its global range of ",
-                    describe_range(shape.global_size, shape.dimensions));
-    }
-    group_size *= local;
-  }
-  if (group_size > device.limits.max_work_group_size)
-    refuse_groups(record, shape, "but ", device.label(), " allows ",
-                  device.limits.max_work_group_size);
-  for (int axis = 0; axis < 3; ++axis) {
-    if (shape.local_size[axis] > device.max_work_item_sizes[axis]) {
-      refuse_groups(record, shape, "but ", device.label(), " allows ",
-                    device.max_work_item_sizes[axis], " in dimension ",
-                    shape.dimensions - 1 - axis);
-    }
-  }
-  return group_size;
 }
 
 /// Gives a hierarchical kernel's shape in work-items.
 launch_shape in_work_items(kernel_record& record, launch_shape shape) {
   if (shape.counts == launch_shape::unit::groups_of_any_size) {
     const auto& required = code_of(record).required_work_group_size;
-    if (std::ssize(required) == shape.dimensions) {
+    // Otherwise it stays 1, on which programs written for DPC++ rely.
+    if (std::ssize(required) == shape.dimensions)
       std::ranges::reverse_copy(required, shape.local_size);
-    } else {
-      shape.local_size[0] = shape.dimensions == 1 ? 64 : 16;
-      shape.local_size[1] = shape.dimensions == 1 ? 1 : 4;
-    }
   }
   for (int axis = 0; axis < 3; ++axis) {
     std::size_t& size = shape.global_size[axis];
-    if (shape.local_size[axis] == 0) refuse_groups(record, shape, "but they cannot be empty");
+    if (shape.local_size[axis] == 0)
+      refuse_groups(describe(record), shape, "but they cannot be empty");
     if (__builtin_mul_overflow(size, shape.local_size[axis], &size))
-      refuse_groups(record, shape, "and so many that its range overflows size_t");
+      refuse_groups(describe(record), shape, "and so many that its range overflows size_t");
   }
   shape.counts = launch_shape::unit::work_items;
   return shape;
@@ -84,6 +47,40 @@ std::size_t saturated_sum(std::size_t a, std::size_t b) {
 }
 
 } // namespace
+
+std::size_t check_shape(const std::string& what, const launch_shape& shape,
+                        const device_impl& device) {
+  std::size_t total = 1;
+  for (const std::size_t size : shape.global_size) {
+    if (__builtin_mul_overflow(total, size, &total)) {
+      throw_error(errc::nd_range, what, " has a range of ",
+                  describe_range(shape.global_size, shape.dimensions),
+                  ", whose size overflows size_t");
+    }
+  }
+  if (!shape.has_groups) return 0;
+
+  std::size_t group_size = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::size_t local = shape.local_size[axis];
+    if (local == 0 || shape.global_size[axis] % local != 0) {
+      refuse_groups(what, shape, "which do not divide its global range of ",
+                    describe_range(shape.global_size, shape.dimensions));
+    }
+    group_size *= local;
+  }
+  if (group_size > device.limits.max_work_group_size)
+    refuse_groups(what, shape, "but ", device.label(), " allows ",
+                  device.limits.max_work_group_size);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (shape.local_size[axis] > device.max_work_item_sizes[axis]) {
+      refuse_groups(what, shape, "but ", device.label(), " allows ",
+                    device.max_work_item_sizes[axis], " in dimension ",
+                    shape.dimensions - 1 - axis);
+    }
+  }
+  return group_size;
+}
 
 std::size_t command_group::reserve_local_memory(std::size_t size, std::size_t alignment) {
   alignment = std::max(alignment, local_memory_unit);
@@ -143,7 +140,6 @@ constant_values& command_group::own_constants() {
 
 const compiled_kernel& command_group::find_compiled_kernel() const {
   const kernel_code& code = code_of(*kernel_);
-  if (code.aspects != 0) check_aspects(code, device());
   if (bundle_ && !(bundle_->has(code) && bundle_->has(device()))) {
     throw_error(errc::kernel_not_supported, code.description,
                 " is not in the command group's kernel bundle for ", device().label());
@@ -160,7 +156,9 @@ void command_group::complete_kernel() {
                 "to handler::require");
   }
 
-  const std::size_t group_size = check_shape(*kernel_, shape_, device());
+  const kernel_code& code = code_of(*kernel_);
+  check_support(code, device());
+  const std::size_t group_size = check_shape(code.description, shape_, device());
   const compiled_kernel& kernel = find_compiled_kernel();
   auto& work = std::get<kernel_launch>(std::get<device_work>(command_).action);
   work.kernel = kernel.handle;
@@ -168,8 +166,8 @@ void command_group::complete_kernel() {
   if (!shape_.has_groups) return;
 
   if (group_size > kernel.max_work_group_size) {
-    refuse_groups(*kernel_, shape_, "but ", device().label(), " has the resources for only ",
-                  kernel.max_work_group_size, " of this kernel");
+    refuse_groups(code.description, shape_, "but ", device().label(),
+                  " has the resources for only ", kernel.max_work_group_size, " of this kernel");
   }
   std::ranges::copy(shape_.local_size, work.launch.local_size);
   work.launch.local_memory_size = local_memory_;

@@ -48,7 +48,9 @@ device info::queue::device::query(const sycl::queue& self) { return self.get_dev
 event queue::submit_group(detail::callback<void, handler&> function) {
   detail::command_group group(*impl_);
   group.record(function);
-  return event(group.submit());
+  event submitted(group.submit());
+  impl_->lanes->pace();
+  return submitted;
 }
 
 void queue::wait() {

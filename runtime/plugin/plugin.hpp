@@ -130,6 +130,7 @@ using queue_handle = PISYCL_HANDLE(pi_queue, Queue);
 using event_handle = PISYCL_HANDLE(pi_event, Event);
 using program_handle = PISYCL_HANDLE(pi_program, Program);
 using kernel_handle = PISYCL_HANDLE(pi_kernel, Kernel);
+using mem_handle = PISYCL_HANDLE(pi_mem, Mem);
 #undef PISYCL_HANDLE
 
 } // namespace sycl::detail

@@ -4,6 +4,8 @@
 #include "scheduler/reclaimer.hpp"
 #include "support/error.hpp"
 
+#include <sycl/detail/image_layout.hpp>
+
 #include <cstring>
 
 namespace sycl::detail {
@@ -27,9 +29,10 @@ buffer_storage::buffer_storage(std::size_t size, std::size_t alignment, host_dat
 buffer_storage::~buffer_storage() {
   std::vector<ref<event_impl>> pending;
   for (const tracked_event& event : tracker_.outstanding()) pending.emplace_back(event.get());
+  if (borrowed_memory) at(*borrowed_memory).address = nullptr;
   auto release = [memories = std::move(memories_), owner = data_.owner, alignment = alignment_] {
     for (const allocation& each : std::span(memories).subspan(1)) {
-      if (each.address == nullptr) continue;
+      if (each.address == nullptr || each.image) continue;
       if (each.lanes) {
         each.lanes->api().table().piextUSMFree(each.lanes->context().native(), each.address);
       } else {
@@ -62,9 +65,29 @@ memory_id buffer_storage::device_memory(lane_set& lanes) {
   return memory_id{memories_.size() - 1};
 }
 
+void buffer_storage::borrow_device_memory(void* address, lane_set& lanes, event_impl* available) {
+  borrowed_memory = memory_id{memories_.size()};
+  memories_.push_back({static_cast<std::byte*>(address), &lanes});
+  tracker_.record({whole(), {0, size_}, true, true, *borrowed_memory}, *this,
+                  tracked_event(available));
+}
+
+bool buffer_storage::try_image(allocation& place) const {
+  const plugin& api = place.lanes->api();
+  std::uint64_t handle = 0;
+  const pi_result result =
+      api.table().piMemImageCreate(place.lanes->context().native(), place.lanes->device().native(),
+                                   &*image, place.image.out(api), &handle);
+  // Plain memory may still be had, from the pools or from what waits to be freed.
+  if (result == PI_ERROR_UNSUPPORTED || result == PI_ERROR_OUT_OF_DEVICE_MEMORY) return false;
+  api.check(result, "piMemImageCreate");
+  place.address = std::bit_cast<std::byte*>(image_address(handle));
+  return true;
+}
+
 void buffer_storage::allocate(memory_id memory) {
   allocation& place = at(memory);
-  if (place.address != nullptr) return;
+  if (place.address != nullptr || (image && !is_on_host(memory) && try_image(place))) return;
   const std::size_t size = whole().end;
   void* const address =
       place.lanes
@@ -80,7 +103,7 @@ void buffer_storage::allocate(memory_id memory) {
 
 bool buffer_storage::can_copy(memory_id from, memory_id to) const {
   return is_on_host(from) || is_on_host(to) ||
-         &at(from).lanes->context() == &at(to).lanes->context();
+         (!image && &at(from).lanes->context() == &at(to).lanes->context());
 }
 
 tracked_event buffer_storage::copy(memory_id from, memory_id to, region where,
@@ -95,7 +118,11 @@ tracked_event buffer_storage::copy(memory_id from, memory_id to, region where,
         nullptr, [bytes] { std::memcpy(bytes.destination, bytes.source, bytes.size); }, events));
   }
   lane_set& lanes = *at(is_on_host(to) ? from : to).lanes;
-  return tracked_event(submit(lanes, {.action = bytes, .is_implicit = true}, events));
+  device_work work{.action = bytes, .is_implicit = true};
+  // Every access to an image is to the whole of it.
+  if (const mem_handle& texels = at(is_on_host(to) ? from : to).image)
+    work.action = image_copy{texels.get(), address(is_on_host(to) ? to : from), is_on_host(to)};
+  return tracked_event(submit(lanes, work, events));
 }
 
 void buffer_storage::drop_redundant(std::vector<tracked_event>& events) {

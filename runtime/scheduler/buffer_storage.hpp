@@ -40,6 +40,16 @@ public:
   /// The origin was borrowed, and is the user's again.
   std::atomic<bool> is_expired = false;
 
+  // These are set before the first command.
+  /// That of property::buffer::use_mutex, if the buffer has host memory to share.
+  std::mutex* users_mutex = nullptr;
+  /// Set if a device may keep the content as an image of its own.
+  std::optional<pi_image_desc> image;
+  /// Has `lanes` use the program's own device memory, which holds the content after `available`.
+  void borrow_device_memory(void* address, lane_set& lanes, event_impl* available);
+  /// That memory, if there is one.
+  std::optional<memory_id> borrowed_memory;
+
   /// The members below need this.
   std::mutex mutex;
 
@@ -69,8 +79,11 @@ private:
     /// Its context and device hold the memory, if it is USM. For a device's own memory it is the
     /// last queue that used it, and carries its copies.
     ref<lane_set> lanes;
+    /// If this is set, `address` is what kernels know it by: see `image_address`.
+    mem_handle image;
   };
 
+  bool try_image(allocation& place) const;
   static bool is_on_host(memory_id memory) { return memory <= own_host; }
   const allocation& at(memory_id memory) const { return memories_[std::size_t(memory)]; }
   allocation& at(memory_id memory) { return memories_[std::size_t(memory)]; }

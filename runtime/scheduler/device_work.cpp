@@ -24,6 +24,25 @@ struct enqueuer {
     api.piEnqueueKernelLaunch(queue, work.kernel, &launch, wait_count, waits, signal);
   }
 
+  void operator()(const native_launch& work) const {
+    std::vector<pi_bytes> arguments;
+    arguments.reserve(work.argument_sizes.size());
+    const std::byte* next = payload.data();
+    for (const std::size_t size : work.argument_sizes)
+      arguments.push_back({std::exchange(next, next + size), size});
+    pi_launch launch = work.launch;
+    launch.num_args = arguments.size();
+    launch.args = arguments.data();
+    api.piEnqueueKernelLaunch(queue, work.kernel.get(), &launch, wait_count, waits, signal);
+  }
+
+  void operator()(const image_copy& work) const {
+    if (work.is_to_host)
+      api.piEnqueueMemImageRead(queue, work.image, work.host_memory, wait_count, waits, signal);
+    else
+      api.piEnqueueMemImageWrite(queue, work.image, work.host_memory, wait_count, waits, signal);
+  }
+
   void operator()(const linear_copy& work) const {
     api.piextUSMEnqueueMemcpy(queue, work.destination, work.source, work.size, wait_count, waits,
                               signal);

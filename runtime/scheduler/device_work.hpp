@@ -20,6 +20,19 @@ struct kernel_launch {
   std::size_t scratch_size;
 };
 
+/// The payload is the arguments, each of which starts where the last one ends.
+struct native_launch {
+  kernel_handle kernel;
+  pi_launch launch; ///< Without its arguments.
+  std::vector<std::size_t> argument_sizes;
+};
+
+struct image_copy {
+  pi_mem image;
+  void* host_memory;
+  bool is_to_host;
+};
+
 struct linear_copy {
   void* destination;
   const void* source;
@@ -47,7 +60,9 @@ struct memory_hint {
 };
 
 struct device_work {
-  std::variant<no_work, kernel_launch, linear_copy, rect_copies, pattern_fill, memory_hint> action;
+  std::variant<no_work, kernel_launch, native_launch, image_copy, linear_copy, rect_copies,
+               pattern_fill, memory_hint>
+      action;
   /// Borrowed.
   std::span<std::byte> payload;
   /// The runtime's own copy of a buffer, which has no place in the order of a queue's commands.

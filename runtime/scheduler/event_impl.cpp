@@ -93,9 +93,41 @@ void event_impl::set_wait_list(std::span<const ref<event_impl>> dependencies) {
   wait_list_.assign(dependencies.begin(), dependencies.end());
 }
 
+void event_impl::keep_places(std::span<event_impl* const> dependencies) {
+  enqueued_after_.clear();
+  for (const event_impl* each : dependencies) {
+    if (each->is_known_done()) continue;
+    place& kept = enqueued_after_.emplace_back(each->original,
+                                               each->lanes == lanes ? nullptr : each->lanes.get(),
+                                               each->on_lane, each->number);
+    if (!each->lanes->is_profiling()) continue;
+    each->lanes->api().table().piEventRetain(each->native);
+    kept.timed = event_handle(each->lanes->api(), each->native);
+  }
+}
+
 std::vector<ref<event_impl>> event_impl::wait_list() const {
-  const std::lock_guard lock(held().mutex);
-  return wait_list_;
+  std::unique_lock lock(held().mutex);
+  if (current_stage() != stage::enqueued) return wait_list_;
+  lock.unlock();
+  std::vector<ref<event_impl>> list;
+  for (const place& each : enqueued_after_) {
+    event_impl& stand_in =
+        *list.emplace_back(new event_impl((each.other_lanes ? each.other_lanes : lanes).get()));
+    stand_in.original = each.original;
+    stand_in.on_lane = each.on_lane;
+    stand_in.number = each.number;
+    stand_in.native = event_handle(each.timed).detach();
+    stand_in.set_stage(stage::enqueued);
+  }
+  return list;
+}
+
+bool event_impl::is_same_command(const event_impl& other) const {
+  // The address of an event that is gone may be that of a later one.
+  return this == &other || (original == other.original && current_stage() == stage::enqueued &&
+                            other.current_stage() == stage::enqueued && on_lane == other.on_lane &&
+                            number == other.number);
 }
 
 } // namespace sycl::detail

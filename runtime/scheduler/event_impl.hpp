@@ -1,6 +1,7 @@
 #pragma once
 
-#include <pi/pi.h>
+#include "plugin/plugin.hpp"
+
 #include <sycl/detail/ref.hpp>
 
 #include <atomic>
@@ -42,7 +43,16 @@ public:
 
   /// The dependencies of a held command.
   void set_wait_list(std::span<const ref<event_impl>> dependencies);
+  /// The dependencies of a command that is about to be enqueued. Each is done or enqueued.
+  void note_enqueued_after(std::span<event_impl* const> dependencies) {
+    if (!dependencies.empty() || !enqueued_after_.empty()) keep_places(dependencies);
+  }
+  /// An event of the list may be a stand-in, which equals the original but has no list of its own.
   std::vector<ref<event_impl>> wait_list() const;
+  bool is_same_command(const event_impl& other) const;
+
+  /// This, or the event that this stands in for, which may be gone.
+  const void* original = this;
 
   const ref<lane_set> lanes;
 
@@ -72,12 +82,23 @@ public:
   static inline thread_local event_impl* running_here = nullptr;
 
 private:
+  /// Where a dependency was enqueued. Owning the event would keep a whole chain alive.
+  struct place {
+    const void* original;
+    ref<lane_set> other_lanes; ///< Null within one queue.
+    lane* on_lane;
+    std::uint64_t number;
+    event_handle timed; ///< Only on a profiling queue.
+  };
+
+  void keep_places(std::span<event_impl* const> dependencies);
   void wait_while_held();
   bool follows_own_host_access() const;
 
   std::atomic<stage> stage_ = stage::held;
   std::vector<ref<held_command>> successors_;
   std::vector<ref<event_impl>> wait_list_;
+  std::vector<place> enqueued_after_;
 };
 
 /// The command that the user submitted for `event`, which may be null.

@@ -169,16 +169,20 @@ ref<event_impl> submit_host(lane_set* lanes, std::function<void()> work, event_s
   return command->event;
 }
 
-host_hold::host_hold(event_span dependencies)
+host_hold::host_hold(event_span dependencies, bool is_users)
     : command_(hold(held_command::kind::host_access, nullptr, false, dependencies)) {
-  command_->event->accessing_thread = std::this_thread::get_id();
+  if (is_users) command_->event->accessing_thread = std::this_thread::get_id();
 }
 
 host_hold::~host_hold() { let_go(command_); }
 
-void host_hold::wait_for_turn() const {
+void host_hold::wait_for_dependencies() const {
   for (const auto& dependency : command_->dependencies)
     if (!is_own_host_access(*dependency)) dependency->wait();
+}
+
+void host_hold::wait_for_turn() const {
+  wait_for_dependencies();
   for (const auto& dependency : command_->dependencies)
     if (dependency->lanes) dependency->lanes->errors().throw_unhandled_failure();
 }

@@ -36,7 +36,8 @@ ref<event_impl> submit_host(lane_set* lanes, std::function<void()> work, event_s
 /// A command that lasts as long as this object, and until its dependencies are released.
 class host_hold {
 public:
-  explicit host_hold(event_span dependencies);
+  /// One that is not a host accessor of the user's belongs to no thread.
+  explicit host_hold(event_span dependencies, bool is_users = true);
   host_hold(const host_hold&) = delete;
   host_hold& operator=(const host_hold&) = delete;
   ~host_hold();
@@ -45,6 +46,8 @@ public:
   /// Blocks until the dependencies are done, but for this thread's other holds, which only it could
   /// end. Throws the failure of a queue that has no handler.
   void wait_for_turn() const;
+  /// The same, but failures stay with their queues.
+  void wait_for_dependencies() const;
 
 private:
   ref<held_command> command_;

@@ -12,6 +12,7 @@ namespace {
 
 thread_local bool is_pool_thread = false;
 thread_local bool is_finishing = false;
+thread_local int blocked_depth = 0;
 
 struct pool {
   std::mutex mutex;
@@ -95,7 +96,7 @@ void drain() {
 }
 
 blocked_scope::blocked_scope() {
-  if (!is_pool_thread) return;
+  if (!is_pool_thread || blocked_depth++ > 0) return;
   const std::lock_guard lock(the_pool().mutex);
   if (std::exchange(is_finishing, false)) --the_pool().finishing;
   ++the_pool().blocked;
@@ -103,7 +104,7 @@ blocked_scope::blocked_scope() {
 }
 
 blocked_scope::~blocked_scope() {
-  if (!is_pool_thread) return;
+  if (!is_pool_thread || --blocked_depth > 0) return;
   const std::lock_guard lock(the_pool().mutex);
   --the_pool().blocked;
 }

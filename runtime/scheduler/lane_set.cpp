@@ -89,7 +89,7 @@ void lane_set::add_pending(std::vector<ref<event_impl>>& events) {
 }
 
 bool lane_set::is_known_empty() const {
-  return !has_held_ && std::ranges::all_of(lanes_, &lane::is_known_idle);
+  return held_count_ == 0 && std::ranges::all_of(lanes_, &lane::is_known_idle);
 }
 
 void lane_set::add_enqueued(std::vector<ref<event_impl>>& events) const {
@@ -110,7 +110,7 @@ lane_set::held_place lane_set::hold(event_impl& event, std::vector<ref<event_imp
     if (!held_.empty()) dependencies.push_back(held_.back());
     if (!lanes_[0].is_known_idle()) dependencies.push_back(lanes_[0].latest);
   }
-  has_held_ = true;
+  held_count_ = held_.size() + 1;
   event.hold_serial = ++hold_count;
   return held_.emplace(held_.end(), &event);
 }
@@ -124,7 +124,42 @@ void lane_set::enqueue_held(const device_work& work, event_span dependencies, ev
 void lane_set::forget(held_place place) {
   const std::lock_guard lock(mutex_);
   held_.erase(place);
-  has_held_ = !held_.empty();
+  held_count_ = held_.size();
+  released_count_.store(released_count_ + 1, std::memory_order_relaxed);
+}
+
+void lane_set::wait_for_backlog() {
+  // A host task may be what the others wait for.
+  if (host_pool::is_own_thread()) return;
+  while (held_count_ > many_held / 2) {
+    const std::uint64_t released = released_count_;
+    if (released == stalled_at_) return;
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+    if (released_count_ == released) stalled_at_ = released;
+  }
+}
+
+void lane_set::add_upstream(const lane_set* other) {
+  const std::lock_guard lock(mutex_);
+  upstream_.insert(other);
+}
+
+void lane_set::deliver_with_upstream() {
+  std::vector<ref<lane_set>> reached{this};
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    lane_set& current = *reached[next];
+    std::unique_lock lock(current.mutex_);
+    const std::set<const lane_set*> keys = current.upstream_;
+    lock.unlock();
+    if (keys.empty()) continue;
+    const std::lock_guard registry_lock(registry().mutex);
+    for (const lane_set* key : keys) {
+      const auto found = registry().sets.find(key);
+      if (found != registry().sets.end() && std::ranges::count(reached, found->second) == 0)
+        reached.push_back(found->second);
+    }
+  }
+  for (const auto& set : reached) set->errors_.deliver();
 }
 
 /// Gives the dependencies on other sets their native events first, so that no thread holds the
@@ -158,6 +193,7 @@ void lane_set::enqueue_locked(const device_work& work, event_span dependencies,
   }
 
   if (!event) event = take_event(target);
+  event->note_enqueued_after(dependencies);
   target.enqueue(work, waits_, *event, with_native);
   target.follows = follows;
   if (is_retired_ || target.latest == event) return;
@@ -261,7 +297,7 @@ bool lane_set::poll(event_impl& event) {
 }
 
 void lane_set::finish() {
-  if (has_held_) {
+  if (held_count_ != 0) {
     std::unique_lock lock(mutex_);
     const std::vector<ref<event_impl>> held(held_.begin(), held_.end());
     lock.unlock();

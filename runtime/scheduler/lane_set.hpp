@@ -6,6 +6,7 @@
 
 #include <list>
 #include <mutex>
+#include <set>
 
 namespace sycl::detail {
 
@@ -51,6 +52,20 @@ public:
   /// The command is held no more.
   void forget(held_place place);
 
+  /// Lets the held commands catch up if there are many, for as long as they keep being released.
+  /// So a loop of host tasks takes bounded memory, and one that is stuck blocks no submission.
+  void pace() {
+    if (held_count_.load(std::memory_order_relaxed) > many_held) [[unlikely]]
+      wait_for_backlog();
+  }
+
+  /// A command of this queue depends on one of `other`, which may be null.
+  void note_upstream(const lane_set* other) {
+    if (other != nullptr && other != this) add_upstream(other);
+  }
+  /// Delivers the errors of this queue, and of all open ones that it has ever depended on.
+  void deliver_with_upstream();
+
   // For an enqueued event of this set. Both may report a failure.
   void wait(event_impl& event);
   bool poll(event_impl& event);
@@ -74,6 +89,10 @@ public:
 private:
   lane_set(context_impl& context, device_impl& device, const options& wanted);
 
+  static constexpr std::size_t many_held = 4096;
+
+  void wait_for_backlog();
+  void add_upstream(const lane_set* other);
   std::unique_lock<std::mutex> lock_for(event_span dependencies);
   void enqueue_locked(const device_work& work, event_span dependencies, ref<event_impl>& event);
   lane& choose_lane(const device_work& work, event_span dependencies);
@@ -94,7 +113,12 @@ private:
   std::mutex mutex_;
   std::array<lane, lane::count> lanes_;
   std::list<ref<event_impl>> held_; ///< In the order of submission.
-  std::atomic<bool> has_held_ = false;
+  std::atomic<std::size_t> held_count_ = 0;
+  std::atomic<std::uint64_t> released_count_ = 0;
+  /// What `released_count_` was when `pace` last gave up.
+  std::atomic<std::uint64_t> stalled_at_ = UINT64_MAX;
+  /// Only keys of the registry, so they own nothing.
+  std::set<const lane_set*> upstream_;
   std::atomic<bool> is_shared_ = false;
   std::vector<pi_event> waits_; ///< Kept for its capacity.
   std::size_t turn_ = 0;

@@ -95,6 +95,16 @@ std::string describe(const pi_rect_copy* copy) {
       ", source_slice_pitch: ", copy->source_slice_pitch, ", size: ", list_of(copy->size), " }");
 }
 
+std::string describe(const pi_image_desc* desc) {
+  if (!desc) return "nullptr";
+  return concat("{ dimensions: ", desc->dimensions, ", extent: ", list_of(desc->extent),
+                ", kind: ", name_in({PI_CHANNEL_KINDS(PISYCL_NAMED)}, desc->kind),
+                ", channel_bits: ", desc->channel_bits, ", row_pitch: ", desc->row_pitch,
+                ", slice_pitch: ", desc->slice_pitch, ", is_sampled: ", desc->is_sampled,
+                ", addressing: ", name_in({PI_ADDRESSING_MODES(PISYCL_NAMED)}, desc->addressing),
+                ", is_normalized: ", desc->is_normalized, ", is_linear: ", desc->is_linear, " }");
+}
+
 std::string describe(const pi_usm_allocation& allocation) {
   return concat("{ kind: ", name_in({PI_USM_KINDS(PISYCL_NAMED)}, allocation.kind),
                 ", device: ", describe(allocation.device), ", base: ", describe(allocation.base),

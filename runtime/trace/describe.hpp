@@ -26,6 +26,7 @@ std::string describe(pi_kernel_group_info value);
 
 std::string describe(const pi_launch* launch);
 std::string describe(const pi_rect_copy* copy);
+std::string describe(const pi_image_desc* desc);
 std::string describe(const pi_usm_allocation& allocation);
 /// The size and the first bytes.
 std::string describe(pi_bytes bytes);

@@ -61,8 +61,15 @@ TEST(Attributes, AHintBindsNothing) {
 
 TEST(Attributes, ASubGroupSizeThatTheDeviceLacksIsRefused) {
   sycl::queue queue;
-  EXPECT_TRUE(support::throws(errc::kernel_not_supported, "requires sub-groups of 3", [&] {
+  EXPECT_TRUE(support::throws(errc::kernel_not_supported, "needs sub-groups of 3", [&] {
     queue.parallel_for(nd_range<1>(4, 4), [](sycl::nd_item<1>) [[sycl::reqd_sub_group_size(3)]] {});
+  }));
+}
+
+TEST(Attributes, ARequiredSizeThatTheDeviceLacksIsTheKernelsFault) {
+  sycl::queue queue;
+  EXPECT_TRUE(support::throws(errc::kernel_not_supported, "reqd_work_group_size(65536)", [&] {
+    queue.parallel_for(nd_range<1>(65536, 65536), trailing<32768>());
   }));
 }
 

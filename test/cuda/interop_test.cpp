@@ -119,4 +119,72 @@ TEST_F(CudaInterop, AStreamAndAnEventOfTheProgramOrderSyclCommands) {
   DRIVER(cuStreamDestroy, stream);
 }
 
+TEST_F(CudaInterop, ABufferWorksInNativeMemoryAndWritesBackToIt) {
+  CUdeviceptr memory = 0;
+  DRIVER(cuMemAlloc, &memory, 64 * sizeof(int));
+  auto* const address = sycl::bit_cast<int*>(memory);
+  set_late(q, flags.data());
+  const sycl::event filled = q.fill(address, 5, 64);
+  {
+    auto tail = sycl::make_buffer<cuda, int>(memory + 60 * sizeof(int), context, filled);
+    ASSERT_EQ(tail.size(), 4);
+    tail.get_host_access()[3] += 2;
+  }
+  q.copy(address + 62, flags.data(), 2);
+  EXPECT_THAT(flags.values(), testing::ElementsAre(5, 7));
+  DRIVER(cuMemFree, memory);
+  EXPECT_TRUE(
+      throws(errc::invalid, "not within", [&] { sycl::make_buffer<cuda, int>(64, context); }));
+}
+
+TEST_F(CudaInterop, ANativeKernelTakesAccessorsAndValues) {
+  constexpr auto source = R"(
+    .version 8.1
+    .target sm_70
+    .address_size 64
+    .visible .entry add(.param .u32 amount, .param .u64 values) {
+      .reg .b32 %amount, %thread, %threads, %block, %old;
+      .reg .b64 %at;
+      ld.param.u32 %amount, [amount];
+      ld.param.u64 %at, [values];
+      mov.u32 %thread, %tid.x;
+      mov.u32 %threads, %ntid.x;
+      mov.u32 %block, %ctaid.x;
+      mad.lo.u32 %thread, %block, %threads, %thread;
+      mad.wide.u32 %at, %thread, 4, %at;
+      atom.add.u32 %old, [%at], %amount;
+    })";
+  CUmodule module = nullptr;
+  CUfunction function = nullptr;
+  DRIVER(cuModuleLoadData, &module, source);
+  DRIVER(cuModuleGetFunction, &function, module, "add");
+  std::vector<int> values(1000), expected(1000);
+  std::fill_n(expected.begin(), 999, 3);
+  std::fill_n(expected.begin(), 64, 13);
+  {
+    const sycl::kernel add = sycl::make_kernel<cuda>(function, context);
+    EXPECT_EQ(sycl::get_native<cuda>(add), function);
+    EXPECT_EQ(add.get_info<sycl::info::kernel::num_args>(), 2);
+    sycl::buffer buffer(values);
+    const auto launch = [&](auto space, auto amount) {
+      q.submit([&](sycl::handler& h) {
+        h.set_args(amount, sycl::accessor(buffer, h));
+        h.parallel_for(space, add);
+      });
+    };
+    launch(sycl::range(999), 3);
+    launch(sycl::nd_range<1>(64, 32), 10);
+    EXPECT_TRUE(
+        throws(errc::kernel_argument, "number or size", [&] { launch(sycl::range(1), 1.0); }));
+    EXPECT_TRUE(throws(errc::kernel_argument, "argument 0", [&] {
+      q.submit([&](sycl::handler& h) {
+        h.set_arg(1, flags.data());
+        h.single_task(add);
+      });
+    }));
+  }
+  EXPECT_EQ(values, expected);
+  DRIVER(cuModuleUnload, module);
+}
+
 } // namespace

@@ -6,6 +6,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <numeric>
 #include <random>
 #include <unordered_set>
 
@@ -97,6 +98,67 @@ TEST(Images, PitchedVolumeKeepsItsPaddingAndIgnoresWritesOutside) {
         std::memcpy(&expected[z * slice + y * row + x * 4],
                     std::array<std::uint8_t, 4>{x, y, z, 1}.data(), 4);
   EXPECT_EQ(memory, expected);
+}
+
+TEST(Images, KernelsInARowSeeEachOthersWritesInAnyDimensionAndSize) {
+  const auto add_up = []<int Dimensions>(sycl::range<Dimensions> size) {
+    SCOPED_TRACE(size.size());
+    std::vector<std::array<std::int16_t, 4>> memory(size.size());
+    sycl::queue queue;
+    {
+      sycl::unsampled_image<Dimensions> image(memory.data(), format::r16g16b16a16_sint, size);
+      for (int round = 0; round < 20; ++round) {
+        queue.submit([&](sycl::handler& cgh) {
+          const auto texels = image.template get_access<int4>(cgh);
+          cgh.parallel_for(size, [=](sycl::id<Dimensions> i) {
+            // Another work-item has each texel in each round.
+            int4 at(0);
+            for (int d = 0; d < Dimensions; ++d) at[d] = (i[d] + round * 7) % size[d];
+            const auto add = [&](auto where) {
+              texels.write(where, texels.read(where) + at % 9 + 1);
+            };
+            if constexpr (Dimensions == 1) add(at[0]);
+            if constexpr (Dimensions == 2) add(sycl::int2(at.lo()));
+            if constexpr (Dimensions == 3) add(at);
+          });
+        });
+      }
+    }
+    for (std::size_t i = 0; i < memory.size(); ++i) {
+      std::array<std::int16_t, 4> expected{20, 20, 20, 20};
+      for (std::size_t d = 0, rest = i; d < Dimensions; rest /= size[d++])
+        expected[d] += 20 * (rest % size[d] % 9);
+      ASSERT_EQ(memory[i], expected) << i;
+    }
+  };
+  add_up(sycl::range(1000));
+  add_up(sycl::range(1 << 18)); // Too wide for a GPU's texture units.
+  add_up(sycl::range(301, 77));
+  add_up(sycl::range(13, 11, 7));
+}
+
+TEST(Images, AKernelSamplesPaddedVolumesAndRows) {
+  std::vector<std::uint8_t> bytes(2 * 3 * 12);
+  std::iota(bytes.begin(), bytes.end(), 0);
+  const sycl::image_sampler nearest{addressing::clamp, coordinates::unnormalized,
+                                    filtering::nearest};
+  sycl::sampled_image<3> volume(bytes.data(), format::r8g8b8a8_uint, nearest, {2, 2, 2}, {12, 36});
+  sycl::sampled_image<1> row(bytes.data(), format::b8g8r8a8_unorm, nearest, 3);
+  sycl::buffer<sycl::uint4> results(3);
+  sycl::queue().submit([&](sycl::handler& cgh) {
+    const auto in_volume = volume.get_access<sycl::uint4>(cgh);
+    const auto in_row = row.get_access<float4>(cgh);
+    const sycl::accessor out(results, cgh);
+    cgh.single_task([=] {
+      out[0] = in_volume.read(float4(1.5F));
+      out[1] = in_volume.read(float4(2.5F));
+      out[2] = (in_row.read(2.5F) * 255).convert<unsigned>();
+    });
+  });
+  const sycl::host_accessor found(results);
+  EXPECT_THAT(channels(found[0]), ElementsAre(52, 53, 54, 55));
+  EXPECT_THAT(channels(found[1]), ElementsAre(0, 0, 0, 0));
+  EXPECT_THAT(channels(found[2]), ElementsAre(10, 9, 8, 11));
 }
 
 /// The model of addressing: which texel of an endless row stands at `index`, or -1 for the border.

@@ -199,4 +199,15 @@ TEST_F(Values, IntegersWidenAndMultiply) {
               ElementsAre(7, 3));
 }
 
+static_assert(std::is_same_v<sycl::cl_uint4, sycl::vec<sycl::opencl::cl_uint, 4>>);
+
+TEST_F(Values, SmoothstepOfAHalfFollowsTheFormulaInHalves) {
+  using sycl::half;
+  for (int step = 4; step < 28; ++step) {
+    const half x = step / 32.0, low = 0.1, high = 0.9, t = (x - low) / (high - low);
+    EXPECT_EQ(on_device(x, [=](half at) { return sycl::smoothstep(low, high, at); }),
+              t * t * (3 - 2 * t));
+  }
+}
+
 } // namespace

@@ -189,5 +189,10 @@ TEST_F(Accessor, MisuseIsNamed) {
   EXPECT_TRUE(throws(errc::invalid, "destroyed", [&] { queue.fill(dangling, 1); }));
 }
 
+TEST_F(Accessor, OneOfNoDimensionsToAnEmptyBufferIsEmpty) {
+  sycl::buffer<int> empty(0);
+  EXPECT_TRUE((sycl::host_accessor<int, 0>(empty).empty()));
+}
+
 } // namespace
 } // namespace runtime_test

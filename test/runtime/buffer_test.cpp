@@ -182,9 +182,42 @@ TEST_F(Buffer, MisuseIsNamed) {
   EXPECT_TRUE(
       throws(errc::invalid, "size in bytes", [&] { grid.reinterpret<char>(sycl::range(5)); }));
   EXPECT_TRUE(throws(errc::memory_allocation, "range", [] { part({SIZE_MAX / 2, 4}); }));
+}
 
-  sycl::buffer<int> bound(1, {sycl::property::buffer::context_bound(sycl::context())});
-  EXPECT_TRUE(throws(errc::invalid, "another context", [&] { increment(queue, bound); }));
+TEST_F(Buffer, OneThatIsBoundToAContextWorksInAnother) {
+  sycl::buffer bound(data, {sycl::property::buffer::context_bound(sycl::context())});
+  increment(queue, bound);
+  EXPECT_EQ(content(bound), iota(4, 1));
+}
+
+TEST_F(Buffer, ItsHostMemoryIsSharedUnderItsMutex) {
+  std::mutex mutex;
+  sycl::buffer shared(data, {sycl::property::buffer::use_mutex(mutex)});
+  for (int round = 1; round <= 3; ++round) {
+    std::unique_lock lock(mutex);
+    const sycl::event done = increment(queue, shared);
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    EXPECT_FALSE(is_complete(done));
+    data[0] += 10;
+    lock.unlock();
+    done.wait();
+    lock.lock();
+    EXPECT_EQ(data, (ints{11 * round, 1 + round, 2 + round, 3 + round}));
+  }
+}
+
+TEST_F(Buffer, ItsMutexIsFreeWhileACommandWaitsForOthers) {
+  std::mutex mutex;
+  sycl::buffer first(data, {sycl::property::buffer::use_mutex(mutex)});
+  sycl::queue ordered(in_order);
+  gate before(ordered);
+  increment(ordered, first);
+  increment(ordered, first);
+  std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  ASSERT_TRUE(mutex.try_lock());
+  mutex.unlock();
+  before.open();
+  EXPECT_EQ(content(first), iota(4, 2));
 }
 
 TEST_F(Buffer, ExhaustedMemoryLeavesTheQueueWorking) {

@@ -3,6 +3,8 @@
 namespace runtime_test {
 namespace {
 
+static_assert(!std::is_move_constructible_v<sycl::specialization_id<int>>);
+
 using sycl::bundle_state;
 using sycl::handler;
 namespace specific = sycl::info::kernel_device_specific;
@@ -84,6 +86,7 @@ TEST_F(Bundle, HoldsTheKernelsThatWereAskedFor) {
   EXPECT_EQ(both.get_kernel(id), both.get_kernel<evaluate>());
   EXPECT_EQ(both.get_kernel(id).get_kernel_bundle(), both);
   EXPECT_EQ(sycl::join(std::vector{one, one}).get_kernel_ids(), std::vector{id});
+  EXPECT_TRUE(sycl::join<sycl::bundle_state::input>({}).empty());
   EXPECT_GT(sycl::get_kernel_ids().size(), 3U) << "other files have kernels too";
 }
 

@@ -83,6 +83,56 @@ TEST(Queue, IndependentWorkPassesABlockedHostTask) {
   EXPECT_EQ(behind.get_wait_list(), std::vector{hold.event});
 }
 
+TEST(Queue, TheWaitListNamesDependenciesThatAreOnTheDevice) {
+  sycl::queue queue(sycl::property::queue::enable_profiling{}), other;
+  shared_array<int> counters(queue, 2);
+  const sycl::event slow = queue.single_task([counter = counters.data()] {
+    for (volatile int spins = 0; spins < 100'000; spins = spins + 1) *counter = 1;
+  });
+  const auto list = increment(other, counters.data(), slow).get_wait_list();
+  // Nobody has waited, so the runtime cannot know it to be done.
+  ASSERT_EQ(list, std::vector{slow});
+  EXPECT_EQ(std::hash<sycl::event>()(list[0]), std::hash<sycl::event>()(slow));
+  using end = sycl::info::event_profiling::command_end;
+  EXPECT_EQ(list[0].get_profiling_info<end>(), slow.get_profiling_info<end>());
+  other.wait();
+}
+
+TEST(Queue, AnEventDeliversTheErrorsOfTheQueuesThatItDependsOn) {
+  std::size_t related = 0, unrelated = 0;
+  sycl::queue first(counter_of(related)), second, third, apart(counter_of(unrelated));
+  const auto fail = [] { throw std::range_error("oops"); };
+  host_task(apart, fail).wait();
+  const sycl::event failed = host_task(first, fail);
+  failed.wait();
+  host_task(third, [] {}, host_task(second, [] {}, failed)).wait_and_throw();
+  EXPECT_EQ(related, 1);
+  EXPECT_EQ(unrelated, 0);
+}
+
+TEST(Queue, ThousandsOfCommandsBehindABlockedTaskDoNotBlockSubmission) {
+  sycl::queue queue(in_order);
+  int count = 0;
+  gate hold(queue);
+  for (int i = 0; i < 20'000; ++i) host_task(queue, [&] { ++count; });
+  hold.open();
+  queue.wait();
+  EXPECT_EQ(count, 20'000);
+}
+
+TEST(Queue, AContextCallsItsDeletersOnceNothingUsesIt) {
+  ints calls;
+  {
+    const sycl::context context{sycl::device()};
+    for (const int which : {1, 2})
+      context.ext_pisycl_add_deleter([&calls, which] { calls.push_back(which); });
+    sycl::queue queue(context, sycl::device());
+    queue.single_task([] {}).wait();
+    EXPECT_EQ(calls, ints{});
+  }
+  EXPECT_EQ(calls, (ints{2, 1}));
+}
+
 TEST(Queue, EventsOrderWorkAcrossQueuesAndContexts) {
   sycl::queue first;
   sycl::queue second(in_order);

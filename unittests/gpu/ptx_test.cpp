@@ -254,4 +254,23 @@ TEST(Ptx, LaterDevicesGetTheLatestKnownTargetAndEarlierOnesAnError) {
   EXPECT_TRUE(fails(attempt(store_id, request), "sm_70 or later"));
 }
 
+TEST(Ptx, ImagesOfEveryShapeUseTheTextureUnits) {
+  constexpr auto declarations = R"(
+    declare <4 x i32> @__pisycl_sample(i64, i32, i1, float, float, float)
+    declare <4 x i32> @__pisycl_load_texel(i64, i32, i32, i32, i32, i32)
+    declare void @__pisycl_store_texel(i64, i32, i32, i32, i32, i32, <4 x i32>))";
+  for (const int dimensions : {1, 2, 3}) {
+    const auto body = llvm::formatv(R"(
+      %a = call <4 x i32> @__pisycl_sample(i64 %i, i32 {0}, i1 {2}, float 1.0, float 2.0, float 3.0)
+      call void @__pisycl_store_texel(i64 %i, i32 {0}, i32 {1}, i32 1, i32 2, i32 3, <4 x i32> %a)
+      %b = call <4 x i32> @__pisycl_load_texel(i64 %i, i32 {0}, i32 {1}, i32 3, i32 2, i32 1)
+      store <4 x i32> %b, ptr %at)",
+                                    dimensions, 1 << (dimensions - 1), dimensions != 2);
+    const std::string shape = std::to_string(dimensions) + "d";
+    EXPECT_THAT(ptx(body, for_range, declarations).narrow,
+                AllOf(HasSubstr("tex." + shape), HasSubstr("suld.b." + shape),
+                      HasSubstr("sust.b." + shape)));
+  }
+}
+
 } // namespace

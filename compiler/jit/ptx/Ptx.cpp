@@ -75,9 +75,11 @@ std::string compileForPtx(const Job& Work) {
   const Kernel Narrow = prepareKernel(Work, *Machine,
                                       {.SubGroupSize = ptx::WarpSize,
                                        .MaxWorkGroupSize = PI_GPU_MAX_WORK_GROUP_SIZE,
-                                       .HasCollectives = false});
+                                       .HasCollectives = false,
+                                       .HasTextures = true});
   // Folds pow(x, 2) and its kin while they are still calls.
   simplify(*Narrow.Entry, *Machine);
+  ptx::lowerTextures(*Narrow.Entry);
   ptx::lowerMath(*Narrow.Entry, Capability);
   if (Capability >= 80) ptx::fuseButterflies(*Narrow.Entry);
   const auto Wide = CloneModule(*Narrow.Module);

@@ -45,8 +45,8 @@ constexpr detail::if_float<T> step(T edge, T x) noexcept {
 }
 template <class T, class...>
 detail::if_float<T> smoothstep(T edge0, T edge1, T x) noexcept {
-  using computed = detail::computed_t<T>;
-  const computed t = sycl::clamp<computed>((computed{x} - edge0) / (computed{edge1} - edge0), 0, 1);
+  // The specification gives this very formula, so a half is rounded at each step.
+  const T t = sycl::clamp<T>((x - edge0) / (edge1 - edge0), 0, 1);
   return t * t * (3 - 2 * t);
 }
 

@@ -147,7 +147,7 @@ private:
     if constexpr (ranged) {
       return b.get_range();
     } else {
-      return 1;
+      return b.size() == 0 ? 0 : 1;
     }
   }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sycl/detail/export.hpp>
+#include <sycl/detail/ref.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -61,6 +62,16 @@ struct image_layout {
 /// On any axis. A float holds every coordinate up to this, with its half.
 inline constexpr std::size_t max_image_extent = std::size_t{1} << 22;
 
+/// A kernel gets this in place of the address of an image that is in the texture units. No address
+/// on such a device is odd.
+constexpr std::uintptr_t image_address(std::uint64_t handle) { return handle << 1 | 1; }
+constexpr bool is_image_address(std::uintptr_t address) { return (address & 1) != 0; }
+constexpr std::uint64_t image_handle(std::uintptr_t address) { return address >> 1; }
+
+class buffer_impl;
+/// Lets devices keep the buffer in their texture units.
+PISYCL_EXPORT void use_as_image(const ref<buffer_impl>& bytes, const image_layout& layout,
+                                int dimensions, bool is_sampled);
 /// A pitch of 0 means no padding. `sampler` is null for an unsampled image. Throws errc::invalid.
 PISYCL_EXPORT image_layout make_image_layout(image_format format, const std::size_t (&extent)[3],
                                              const std::size_t (&pitch)[2],

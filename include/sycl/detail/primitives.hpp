@@ -14,6 +14,7 @@ namespace sycl::detail {
 enum class collective_op : int { add, mul, min, max, umin, umax, bit_and, bit_or, bit_xor };
 enum class collective_form : int { reduce, inclusive_scan, exclusive_scan };
 enum class collective_scope : int { sub_group, work_group };
+using texel_words [[gnu::vector_size(16)]] = std::uint32_t;
 enum class memory_space : int { global, local, of_work_item };
 
 } // namespace sycl::detail
@@ -80,6 +81,18 @@ PISYCL_COLLECTIVE(std::uint64_t, i64);
 PISYCL_COLLECTIVE(float, f32);
 PISYCL_COLLECTIVE(double, f64);
 #undef PISYCL_COLLECTIVE
+
+/// Whether the target supplies the three below. It is a constant after the JIT.
+[[gnu::const]] bool __pisycl_has_textures() noexcept;
+// `handle` is from piMemImageCreate, and the next two arguments are constant.
+/// Gives the bits of the four channels, as integers or as floats.
+sycl::detail::texel_words __pisycl_sample(std::uint64_t handle, int dimensions, bool as_floats,
+                                          float x, float y, float z) noexcept;
+// These move a texel of 1, 2 or 4 words as it is. It must be within the image.
+sycl::detail::texel_words __pisycl_load_texel(std::uint64_t handle, int dimensions, int words,
+                                              int x, int y, int z) noexcept;
+void __pisycl_store_texel(std::uint64_t handle, int dimensions, int words, int x, int y, int z,
+                          sycl::detail::texel_words value) noexcept;
 
 /// Within 2 ulp.
 [[gnu::const]] float __pisycl_rsqrt(float x) noexcept;

@@ -2,13 +2,14 @@
 #pragma once
 
 #include <sycl/detail/image_layout.hpp>
+#include <sycl/detail/primitives.hpp>
 #include <sycl/half.hpp>
 #include <sycl/vec.hpp>
 
 namespace sycl::detail {
 
 /// `Value` is the type in which a channel is worked on: float, std::int32_t or std::uint32_t.
-template <class Value>
+template <class Value, int Dimensions, bool IsSampled>
 class texels {
 public:
   struct color {
@@ -21,33 +22,36 @@ public:
   color read(const int (&at)[3]) const {
     color result{};
     if (!holds(at)) return result;
-    const word* const words = address(at);
     // A case for each width, in which the shifts are constants.
     if (layout_.bits == 8)
-      unpack<8>(words, result);
+      unpack<8>(at, result);
     else if (layout_.bits == 16)
-      unpack<16>(words, result);
+      unpack<16>(at, result);
     else
-      unpack<32>(words, result);
+      unpack<32>(at, result);
     return in_other_order(result);
   }
 
   /// Does nothing outside the image.
   void write(const int (&at)[3], const color& value) const {
     if (!holds(at)) return;
-    word* const words = const_cast<word*>(address(at));
     if (layout_.bits == 8)
-      pack<8>(in_other_order(value), words);
+      pack<8>(in_other_order(value), at);
     else if (layout_.bits == 16)
-      pack<16>(value, words);
+      pack<16>(value, at);
     else
-      pack<32>(value, words);
+      pack<32>(value, at);
   }
 
-  template <int Dimensions>
   color sample(const float (&at)[3]) const {
+#ifdef __SYCL_DEVICE_ONLY__
+    if (is_in_texture_units()) {
+      return in_other_order(bit_cast<color>(__pisycl_sample(
+          handle(), Dimensions, std::is_same_v<Value, float>, at[0], at[1], at[2])));
+    }
+#endif
     if constexpr (std::is_same_v<Value, float>) {
-      if (layout_.sampler.filtering == filtering_mode::linear) return blend<Dimensions>(at);
+      if (layout_.sampler.filtering == filtering_mode::linear) return blend(at);
     }
     int nearest[3] = {};
     for (int axis = 0; axis < Dimensions; ++axis) {
@@ -61,6 +65,11 @@ private:
 #ifdef __SYCL_DEVICE_ONLY__
   // A GPU's memory is aligned, and a CPU does not mind.
   using word [[gnu::may_alias]] = std::uint32_t;
+
+  bool is_in_texture_units() const {
+    return __pisycl_has_textures() && is_image_address(reinterpret_cast<std::uintptr_t>(data_));
+  }
+  std::uint64_t handle() const { return image_handle(reinterpret_cast<std::uintptr_t>(data_)); }
 #else
   using word [[gnu::may_alias, gnu::aligned(1)]] = std::uint32_t;
 #endif
@@ -78,6 +87,31 @@ private:
                                          at[0] * std::size_t{layout_.bits / 2});
   }
 
+  template <int Count>
+  void load(const int (&at)[3], std::uint32_t (&words)[Count]) const {
+#ifdef __SYCL_DEVICE_ONLY__
+    if (!IsSampled && is_in_texture_units()) {
+      const texel_words loaded =
+          __pisycl_load_texel(handle(), Dimensions, Count, at[0], at[1], at[2]);
+      for (int i = 0; i < Count; ++i) words[i] = loaded[i];
+      return;
+    }
+#endif
+    for (int i = 0; i < Count; ++i) words[i] = address(at)[i];
+  }
+
+  template <int Count>
+  void store(const int (&at)[3], const std::uint32_t (&words)[Count]) const {
+#ifdef __SYCL_DEVICE_ONLY__
+    if (is_in_texture_units()) {
+      texel_words stored{};
+      for (int i = 0; i < Count; ++i) stored[i] = words[i];
+      return __pisycl_store_texel(handle(), Dimensions, Count, at[0], at[1], at[2], stored);
+    }
+#endif
+    for (int i = 0; i < Count; ++i) const_cast<word*>(address(at))[i] = words[i];
+  }
+
   /// Goes between the orders of memory and of SYCL.
   color in_other_order(const color& value) const {
     const auto& c = value.channel;
@@ -89,17 +123,19 @@ private:
   static constexpr std::uint32_t mask = ~std::uint32_t{0} >> (32 - Bits);
 
   template <int Bits>
-  void unpack(const word* words, color& result) const {
+  void unpack(const int (&at)[3], color& result) const {
+    std::uint32_t words[Bits / 8];
+    load(at, words);
     for (int i = 0; i < 4; ++i)
       result.channel[i] = decode<Bits>((words[i * Bits / 32] >> (i * Bits % 32)) & mask<Bits>);
   }
 
   template <int Bits>
-  void pack(const color& value, word* words) const {
+  void pack(const color& value, const int (&at)[3]) const {
     std::uint32_t packed[Bits / 8] = {};
     for (int i = 0; i < 4; ++i)
       packed[i * Bits / 32] |= (encode<Bits>(value.channel[i]) & mask<Bits>) << (i * Bits % 32);
-    for (int i = 0; i < Bits / 8; ++i) words[i] = packed[i];
+    store(at, packed);
   }
 
   template <int Bits>
@@ -158,7 +194,6 @@ private:
     return index < 0 ? 0 : index >= extent ? extent - 1 : index;
   }
 
-  template <int Dimensions>
   color blend(const float (&at)[3]) const {
     int before[3] = {}, after[3] = {};
     float fraction[3] = {};

@@ -1,0 +1,92 @@
+// The adapter's arrays, textures and surfaces.
+#include "common/error.hpp"
+#include "cuda/libcuda.hpp"
+
+using namespace pi::cuda;
+
+namespace pi::gpu::driver {
+namespace {
+
+CUarray native(array handle) { return std::bit_cast<CUarray>(handle); }
+
+CUarray_format format_of(const pi_image_desc& desc) {
+  const auto by_bits = [&](CUarray_format of_8, CUarray_format of_16, CUarray_format of_32) {
+    return desc.channel_bits == 8 ? of_8 : desc.channel_bits == 16 ? of_16 : of_32;
+  };
+  if (desc.kind == PI_CHANNEL_FLOAT)
+    return desc.channel_bits == 16 ? CU_AD_FORMAT_HALF : CU_AD_FORMAT_FLOAT;
+  if (desc.kind == PI_CHANNEL_SINT)
+    return by_bits(CU_AD_FORMAT_SIGNED_INT8, CU_AD_FORMAT_SIGNED_INT16, CU_AD_FORMAT_SIGNED_INT32);
+  return by_bits(CU_AD_FORMAT_UNSIGNED_INT8, CU_AD_FORMAT_UNSIGNED_INT16,
+                 CU_AD_FORMAT_UNSIGNED_INT32);
+}
+
+CUDA_TEXTURE_DESC sampler_of(const pi_image_desc& desc) {
+  constexpr CUaddress_mode modes[] = {CU_TR_ADDRESS_MODE_MIRROR, CU_TR_ADDRESS_MODE_WRAP,
+                                      CU_TR_ADDRESS_MODE_CLAMP, CU_TR_ADDRESS_MODE_BORDER};
+  const CUaddress_mode mode = modes[desc.addressing];
+  const bool is_integer = desc.kind == PI_CHANNEL_SINT || desc.kind == PI_CHANNEL_UINT;
+  return {.addressMode = {mode, mode, mode},
+          .filterMode = desc.is_linear ? CU_TR_FILTER_MODE_LINEAR : CU_TR_FILTER_MODE_POINT,
+          .flags = (is_integer ? CU_TRSF_READ_AS_INTEGER : 0U) |
+                   (desc.is_normalized ? CU_TRSF_NORMALIZED_COORDINATES : 0U)};
+}
+
+CUDA_MEMCPY3D whole(const pi_image_desc& desc) {
+  return {.WidthInBytes = std::size_t{desc.extent[0]} * desc.channel_bits / 2,
+          .Height = desc.extent[1],
+          .Depth = desc.extent[2]};
+}
+
+} // namespace
+
+image create_image(const pi_image_desc& desc) {
+  const CUDA_ARRAY3D_DESCRIPTOR shape{.Width = desc.extent[0],
+                                      .Height = desc.dimensions > 1 ? desc.extent[1] : 0,
+                                      .Depth = desc.dimensions > 2 ? desc.extent[2] : 0,
+                                      .Format = format_of(desc),
+                                      .NumChannels = 4,
+                                      .Flags = desc.is_sampled ? 0U : CUDA_ARRAY3D_SURFACE_LDST};
+  CUDA_RESOURCE_DESC resource{.resType = CU_RESOURCE_TYPE_ARRAY};
+  CUresult result = api.cuArray3DCreate(&resource.res.array.hArray, &shape);
+  if (result == CUDA_ERROR_INVALID_VALUE)
+    throw error(PI_ERROR_UNSUPPORTED, "the image is too large for the texture units");
+  check(result, "allocate an image");
+
+  unsigned long long handle = 0;
+  const CUDA_TEXTURE_DESC sampler = sampler_of(desc);
+  result = desc.is_sampled ? api.cuTexObjectCreate(&handle, &resource, &sampler, nullptr)
+                           : api.cuSurfObjectCreate(&handle, &resource);
+  if (result != CUDA_SUCCESS) api.cuArrayDestroy(resource.res.array.hArray);
+  check(result, "make a texture or surface");
+  return {desc, std::bit_cast<array>(resource.res.array.hArray), handle};
+}
+
+void destroy(const image& made) noexcept {
+  (made.desc.is_sampled ? api.cuTexObjectDestroy : api.cuSurfObjectDestroy)(made.handle);
+  api.cuArrayDestroy(native(made.texels));
+}
+
+void write_image(stream on, const image& destination, const void* source) {
+  CUDA_MEMCPY3D copy = whole(destination.desc);
+  copy.srcMemoryType = CU_MEMORYTYPE_HOST;
+  copy.srcHost = source;
+  copy.srcPitch = destination.desc.row_pitch;
+  copy.srcHeight = destination.desc.slice_pitch / copy.srcPitch;
+  copy.dstMemoryType = CU_MEMORYTYPE_ARRAY;
+  copy.dstArray = native(destination.texels);
+  check(api.cuMemcpy3DAsync(&copy, cuda::native(on)), "copy to an image");
+}
+
+void read_image(stream on, const image& source, void* destination) {
+  CUDA_MEMCPY3D copy = whole(source.desc);
+  copy.srcMemoryType = CU_MEMORYTYPE_ARRAY;
+  copy.srcArray = native(source.texels);
+  copy.dstMemoryType = CU_MEMORYTYPE_HOST;
+  copy.dstHost = destination;
+  copy.dstPitch = source.desc.row_pitch;
+  copy.dstHeight = source.desc.slice_pitch / copy.dstPitch;
+  check(api.cuMemcpy3DAsync(&copy, cuda::native(on)), "copy from an image");
+}
+
+} // namespace pi::gpu::driver
