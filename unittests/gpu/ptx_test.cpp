@@ -273,4 +273,16 @@ TEST(Ptx, ImagesOfEveryShapeUseTheTextureUnits) {
   }
 }
 
+TEST(Ptx, AConstantStaysInAnIndexThatMayWrap) {
+  for (const char* index :
+       {"%low = trunc i64 %i to i8\n %sum = add i8 %low, 3",
+        "%wide = add nsw i64 %i, 3\n store i64 %wide, ptr %at\n %sum = trunc i64 %wide to i8"}) {
+    const std::string body = std::string(index) + R"(
+      %index = sext i8 %sum to i64
+      %element = getelementptr inbounds i64, ptr %array, i64 %index
+      store i64 7, ptr %element)";
+    EXPECT_THAT(ptx(body).narrow, Not(HasSubstr("+24]")));
+  }
+}
+
 } // namespace

@@ -6,6 +6,7 @@
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
@@ -38,6 +39,18 @@ void waitForPredecessor(Function& Entry) {
                               "~{memory}", /*hasSideEffects=*/true));
 }
 
+/// LLVM 22's back end takes a constant out of an index even if the sum wraps before it is extended,
+/// as in `array[int8_t(i + 2)]`. It does not look through a freeze.
+void hideWrappingSums(Function& Entry) {
+  for (Instruction& I : instructions(Entry)) {
+    const auto* Operation =
+        isa<TruncInst, SExtInst>(I) ? dyn_cast<BinaryOperator>(I.getOperand(0)) : nullptr;
+    if (Operation && (isa<TruncInst>(I) || (Operation->getOpcode() == Instruction::Add &&
+                                            !Operation->hasNoSignedWrap())))
+      I.setOperand(0, IRBuilder<>(&I).CreateFreeze(I.getOperand(0)));
+  }
+}
+
 std::string compileForm(Function& Kernel, const pi_jit_request& Request, ptx::Form Kind,
                         TargetMachine& Machine, bool WaitsItself) {
   Module& M = *Kernel.getParent();
@@ -50,6 +63,7 @@ std::string compileForm(Function& Kernel, const pi_jit_request& Request, ptx::Fo
   // Without this, each thread copies a closure whose address it needs. With it, none may write.
   if (Argument* Closure = Entry.getArg(0); Closure->onlyReadsMemory())
     Closure->addAttr(Attribute::get(M.getContext(), "nvvm.grid_constant"));
+  hideWrappingSums(Entry);
   if (WaitsItself) waitForPredecessor(Entry);
   checkpoint(M, "optimized");
   return emit(M, Machine, CodeGenFileType::AssemblyFile);
