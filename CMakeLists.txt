@@ -4,6 +4,11 @@ project(PiSYCL VERSION 0.1.0 LANGUAGES C CXX)
 include(cmake/Conventions.cmake)
 
 add_subdirectory(compiler)
+# Clang and LLVM, into which the compiler's libraries are loaded, have no sanitizer.
+if(PISYCL_SANITIZE)
+  add_compile_options(-fsanitize=${PISYCL_SANITIZE} -gline-tables-only)
+  add_link_options(-fsanitize=${PISYCL_SANITIZE} LINKER:-z,undefs)
+endif()
 add_subdirectory(runtime)
 add_subdirectory(plugins)
 add_subdirectory(tools)

@@ -1,6 +1,7 @@
 # Settings and helpers that every folder of the project shares.
 
 option(PISYCL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+set(PISYCL_SANITIZE "" CACHE STRING "The value of -fsanitize for all but the compiler")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
