@@ -7,7 +7,8 @@
 
 #define PI_CPU_KERNEL_SUFFIX ".kernel"
 #define PI_CPU_MAX_WORK_GROUP_SIZE 4096
-#define PI_CPU_SUB_GROUP_SIZE 16
+#define PI_CPU_SUB_GROUP_SIZE 16 /* The default. */
+#define PI_CPU_SUB_GROUP_SIZES PI_CPU_SUB_GROUP_SIZE, 4, 8, 32, 64
 /* Of the closure, the local memory and the private memory. */
 #define PI_CPU_ALIGNMENT 128
 
@@ -41,6 +42,8 @@ typedef struct pi_cpu_kernel {
   /* Roughly the instructions that a work-item executes. 0 if that is large or has no known bound.
    */
   uint64_t cost;
+  /* 0 for the default. */
+  uint64_t sub_group_size;
 } pi_cpu_kernel;
 
 #endif

@@ -68,7 +68,8 @@ PI_DEFINE_ENUM(pi_platform_info, PI_PLATFORM_INFOS);
   X(PI_DEVICE_INFO_LOCAL_MEM_SIZE, 19) \
   X(PI_DEVICE_INFO_MAX_PARAMETER_SIZE, 20) \
   X(PI_DEVICE_INFO_TIMER_RESOLUTION_NS, 21) \
-  X(PI_DEVICE_INFO_PARTITIONS, 22)          /* holds pi_partition bits; only with piDevicePartition */
+  X(PI_DEVICE_INFO_PARTITIONS, 22)          /* holds pi_partition bits; only with piDevicePartition */ \
+  X(PI_DEVICE_INFO_PRINTF_BUFFER_SIZE, 23)  /* optional; UINT64_MAX for no limit */
 PI_DEFINE_ENUM(pi_device_info, PI_DEVICE_INFOS);
 
 #define PI_DEVICE_FEATURES(X) \

@@ -30,6 +30,8 @@ typedef struct pi_jit_request {
   /* All others keep their defaults. */
   const pi_jit_constant* constants;
   size_t num_constants;
+  /* One of the device's PI_DEVICE_INFO_SUB_GROUP_SIZES, or 0 for its default. */
+  uint32_t sub_group_size;
 } pi_jit_request;
 
 /* Compiles one kernel, which keeps its name. Calls `receive` once: with the binary on success, and

@@ -122,6 +122,12 @@ context exchange_context(context next) noexcept {
 
 void synchronize_context() noexcept { api.cuCtxSynchronize(); }
 
+std::size_t printf_buffer_size() {
+  std::size_t size = 0;
+  check(api.cuCtxGetLimit(&size, CU_LIMIT_PRINTF_FIFO_SIZE), "query the context");
+  return size;
+}
+
 int current_ordinal() {
   CUdevice device = 0; // The same number as its ordinal.
   check(api.cuCtxGetDevice(&device), "find the context's device");

@@ -50,6 +50,11 @@ void pi::entry::piDeviceGetInfo(pi_device device, pi_device_info name, size_t si
     return answer(known.max_parameter_size - sizeof(pi_gpu_launch));
   case PI_DEVICE_INFO_TIMER_RESOLUTION_NS:
     return answer(known.timer_resolution_ns);
+  case PI_DEVICE_INFO_PRINTF_BUFFER_SIZE: {
+    device->open();
+    const auto current = device->make_current();
+    return answer(gpu::driver::printf_buffer_size());
+  }
   default:
     info_result::unknown(name);
   }

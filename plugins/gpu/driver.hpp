@@ -62,6 +62,7 @@ void release_context(int ordinal) noexcept;
 context exchange_context(context next) noexcept;
 void synchronize_context() noexcept;
 int current_ordinal();
+std::size_t printf_buffer_size();
 
 /// Of all that `allocate` returns.
 inline constexpr std::size_t allocation_alignment = 256;

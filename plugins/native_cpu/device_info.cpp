@@ -85,7 +85,7 @@ void entry::piDeviceGetInfo(pi_device device, pi_device_info name, size_t size, 
     return answer(
         {PI_CPU_MAX_WORK_GROUP_SIZE, PI_CPU_MAX_WORK_GROUP_SIZE, PI_CPU_MAX_WORK_GROUP_SIZE});
   case PI_DEVICE_INFO_SUB_GROUP_SIZES:
-    return answer(PI_CPU_SUB_GROUP_SIZE);
+    return answer({PI_CPU_SUB_GROUP_SIZES});
   case PI_DEVICE_INFO_VECTOR_SIZE:
     return answer(cpu::processor::vector_size());
   case PI_DEVICE_INFO_GLOBAL_MEM_SIZE:
@@ -101,6 +101,8 @@ void entry::piDeviceGetInfo(pi_device device, pi_device_info name, size_t size, 
     return answer(cpu::max_closure_size);
   case PI_DEVICE_INFO_TIMER_RESOLUTION_NS:
     return answer(1);
+  case PI_DEVICE_INFO_PRINTF_BUFFER_SIZE:
+    return answer(UINT64_MAX);
   case PI_DEVICE_INFO_PARTITIONS:
     return answer(device->partitions());
   default:

@@ -78,7 +78,8 @@ void entry::piKernelGetGroupInfo(pi_kernel kernel, pi_kernel_group_info name, si
   case PI_KERNEL_MAX_WORK_GROUP_SIZE:
     return answer(PI_CPU_MAX_WORK_GROUP_SIZE);
   case PI_KERNEL_SUB_GROUP_SIZE:
-    return answer(PI_CPU_SUB_GROUP_SIZE);
+    return answer(kernel->code.sub_group_size != 0 ? kernel->code.sub_group_size
+                                                   : PI_CPU_SUB_GROUP_SIZE);
   case PI_KERNEL_LOCAL_MEM_SIZE:
     return answer(0);
   case PI_KERNEL_PRIVATE_MEM_SIZE:

@@ -12,10 +12,11 @@ device_impl::device_impl(platform_impl& owner, found_device found, device_impl* 
                          pi_partition made_by)
     : parent(parent), made_by(made_by), platform_(owner), found_(std::move(found)),
       features_(number(PI_DEVICE_INFO_FEATURES)) {
-  const auto sub_group_sizes = api().numbers(native(), PI_DEVICE_INFO_SUB_GROUP_SIZES);
+  sub_group_sizes = api().numbers(native(), PI_DEVICE_INFO_SUB_GROUP_SIZES);
+  if (sub_group_sizes.empty()) sub_group_sizes = {1};
   limits = {.compute_units = number(PI_DEVICE_INFO_COMPUTE_UNITS),
             .max_work_group_size = number(PI_DEVICE_INFO_MAX_WORK_GROUP_SIZE),
-            .sub_group_size = sub_group_sizes.empty() ? 1 : sub_group_sizes.front(),
+            .sub_group_size = sub_group_sizes.front(),
             .local_memory_size = number(PI_DEVICE_INFO_LOCAL_MEM_SIZE),
             .is_cpu = found_.label.type == PI_DEVICE_TYPE_CPU};
   auto sizes = api().numbers(native(), PI_DEVICE_INFO_MAX_WORK_ITEM_SIZES);

@@ -60,6 +60,7 @@ public:
   const pi_partition made_by;
   launch_limits limits{};
   std::array<std::size_t, 3> max_work_item_sizes{}; ///< By axis.
+  std::vector<std::size_t> sub_group_sizes;         ///< The default first.
   std::size_t max_parameter_size = 0;
   std::atomic<bool> had_context = false;
 

@@ -17,14 +17,17 @@ std::string text(const device_impl& dev, pi_device_info name) {
   return dev.api().text(dev.native(), name);
 }
 
-std::vector<std::size_t> sub_group_sizes_of(const device_impl& dev) {
-  return dev.api().numbers(dev.native(), PI_DEVICE_INFO_SUB_GROUP_SIZES);
+std::size_t max_sub_groups(const device_impl& dev) {
+  const std::size_t smallest = std::ranges::min(dev.sub_group_sizes);
+  return (dev.limits.max_work_group_size + smallest - 1) / smallest;
 }
 
-std::size_t max_sub_groups(const device_impl& dev) {
-  std::size_t smallest = dev.limits.sub_group_size;
-  for (const std::size_t size : sub_group_sizes_of(dev)) smallest = std::min(smallest, size);
-  return (dev.limits.max_work_group_size + smallest - 1) / smallest;
+/// 0 if the plugin does not tell.
+std::size_t printf_limit(const device_impl& dev) {
+  std::uint64_t size = 0;
+  dev.api().table().piDeviceGetInfo(dev.native(), PI_DEVICE_INFO_PRINTF_BUFFER_SIZE, sizeof size,
+                                    &size, nullptr);
+  return size;
 }
 
 std::uint32_t vector_width(const device_impl& dev, std::size_t element_size) {
@@ -97,7 +100,7 @@ ANSWER(preferred_interop_user_sync,
 ANSWER(execution_capabilities, {execution_capability::exec_kernel})
 ANSWER(built_in_kernels, {})
 ANSWER(built_in_kernel_ids, {})
-ANSWER(printf_buffer_size, 0)
+ANSWER(printf_buffer_size, printf_limit(dev))
 ANSWER(queue_profiling, self.has(aspect::queue_profiling))
 ANSWER(profiling_timer_resolution, dev.number(PI_DEVICE_INFO_TIMER_RESOLUTION_NS))
 
@@ -106,7 +109,7 @@ ANSWER(max_clock_frequency, dev.number(PI_DEVICE_INFO_CLOCK_MHZ))
 ANSWER(max_work_item_dimensions, 3)
 ANSWER(max_work_group_size, dev.limits.max_work_group_size)
 ANSWER(max_num_sub_groups, max_sub_groups(dev))
-ANSWER(sub_group_sizes, sub_group_sizes_of(dev))
+ANSWER(sub_group_sizes, dev.sub_group_sizes)
 ANSWER(max_parameter_size, dev.max_parameter_size)
 
 ANSWER_WIDTHS(char, vector_width(dev, sizeof(char)))

@@ -52,9 +52,7 @@ bool has_group_size(const kernel_code& code, const device_impl& device) {
 
 bool has_sub_group_size(const kernel_code& code, const device_impl& device) {
   const std::uint64_t size = code.required_sub_group_size;
-  return size == 0 || size == device.limits.sub_group_size ||
-         std::ranges::count(device.api().numbers(device.native(), PI_DEVICE_INFO_SUB_GROUP_SIZES),
-                            size) != 0;
+  return size == 0 || std::ranges::count(device.sub_group_sizes, size) != 0;
 }
 
 /// The subject of a query about a kernel on a device.

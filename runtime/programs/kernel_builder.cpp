@@ -54,8 +54,8 @@ kernel_handle build_kernel(const plugin& plugin, pi_context context, pi_device d
   const std::string options = settings::compile_options();
   const disk_cache cache(settings::cache_directory(), settings::cache_max_size(),
                          settings::cache_trace());
-  digest key = digest_of(code.hash, variant, format, architecture, options, stamp_of(jit_path()),
-                         std::string_view(PISYCL_VERSION));
+  digest key = digest_of(code.hash, code.required_sub_group_size, variant, format, architecture,
+                         options, stamp_of(jit_path()), std::string_view(PISYCL_VERSION));
   std::vector<pi_jit_constant> given;
   for (const auto& [name, value] : constants) {
     key = digest_of(key, name, value);
@@ -65,16 +65,18 @@ kernel_handle build_kernel(const plugin& plugin, pi_context context, pi_device d
     if (const auto binary = current_binary(*value)) return load(*binary);
 
   const auto& [x, y, z] = variant.local_size;
-  const jit_result result = jit_compile({.modules = modules.data(),
-                                         .num_modules = modules.size(),
-                                         .kernel = code.entry.c_str(),
-                                         .format = format,
-                                         .architecture = architecture.c_str(),
-                                         .has_groups = variant.has_groups,
-                                         .local_size = {x, y, z},
-                                         .options = options.c_str(),
-                                         .constants = given.data(),
-                                         .num_constants = given.size()});
+  const jit_result result =
+      jit_compile({.modules = modules.data(),
+                   .num_modules = modules.size(),
+                   .kernel = code.entry.c_str(),
+                   .format = format,
+                   .architecture = architecture.c_str(),
+                   .has_groups = variant.has_groups,
+                   .local_size = {x, y, z},
+                   .options = options.c_str(),
+                   .constants = given.data(),
+                   .num_constants = given.size(),
+                   .sub_group_size = static_cast<std::uint32_t>(code.required_sub_group_size)});
   if (!result.succeeded)
     throw_error(errc::build, "cannot build ", code.description, " for the ", plugin.backend(),
                 " device: ", result.output);

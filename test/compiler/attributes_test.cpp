@@ -73,4 +73,38 @@ TEST(Attributes, ARequiredSizeThatTheDeviceLacksIsTheKernelsFault) {
   }));
 }
 
+template <unsigned Size>
+void expect_sub_groups_of(sycl::queue& queue) {
+  const auto sizes = queue.get_device().get_info<sycl::info::device::sub_group_sizes>();
+  if (std::ranges::count(sizes, Size) == 0) return;
+  constexpr unsigned items = 150;
+  support::shared_array<unsigned> results(queue, items);
+  queue.parallel_for(
+      nd_range<1>(items, items),
+      [out = results.data()](sycl::nd_item<1> item) [[sycl::reqd_sub_group_size(Size)]] {
+        const sycl::sub_group lanes = item.get_sub_group();
+        const unsigned own = item.get_local_id(0);
+        out[own] = group_broadcast(lanes, own) * 1000 +
+                   exclusive_scan_over_group(lanes, 1U, sycl::plus<>()) +
+                   (any_of_group(lanes, own == 127) ? 100 : 0) +
+                   reduce_over_group(item.get_group(), 1'000'000U, sycl::plus<>());
+      });
+  std::vector<unsigned> expected(items);
+  for (unsigned i = 0; i < items; ++i)
+    expected[i] =
+        (i - i % Size) * 1000 + i % Size + (i / Size == 127 / Size ? 100 : 0) + items * 1'000'000;
+  EXPECT_EQ(results.values(), expected) << Size;
+}
+
+TEST(Attributes, AKernelGetsEachSubGroupSizeOfTheDevice) {
+  sycl::queue queue;
+  EXPECT_THAT(queue.get_device().get_info<sycl::info::device::sub_group_sizes>(),
+              testing::Contains(32));
+  expect_sub_groups_of<4>(queue);
+  expect_sub_groups_of<8>(queue);
+  expect_sub_groups_of<16>(queue);
+  expect_sub_groups_of<32>(queue);
+  expect_sub_groups_of<64>(queue);
+}
+
 } // namespace

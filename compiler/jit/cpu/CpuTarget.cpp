@@ -75,7 +75,7 @@ public:
   explicit Compiler(const Job& Work)
       : Work(Work), Target(Work),
         Source(prepareKernel(Work, *Target.Machine,
-                             {PI_CPU_SUB_GROUP_SIZE, PI_CPU_MAX_WORK_GROUP_SIZE, true})),
+                             {subGroupSize(Work.Request), PI_CPU_MAX_WORK_GROUP_SIZE, true})),
         M(*Source.Module) {}
 
   std::string run() {
@@ -175,9 +175,9 @@ private:
     // The plugin counts vectors along the launch's axis 0, which the lanes may not follow.
     if (const auto* Count = dyn_cast<ConstantInt>(Items.vectorCount(B)); Count && Items.RunsGroups)
       Memory.Shared += Count->getZExtValue() * std::exchange(Memory.PerVector, 0);
-    Constant* Fields = ConstantStruct::getAnon({&Driver, B.getInt64(Items.RunsGroups),
-                                                B.getInt64(Items.Width), B.getInt64(Memory.Shared),
-                                                B.getInt64(Memory.PerVector), B.getInt64(Cost)});
+    Constant* Fields = ConstantStruct::getAnon(
+        {&Driver, B.getInt64(Items.RunsGroups), B.getInt64(Items.Width), B.getInt64(Memory.Shared),
+         B.getInt64(Memory.PerVector), B.getInt64(Cost), B.getInt64(Work.Request.sub_group_size)});
     new GlobalVariable(M, Fields->getType(), true, GlobalValue::ExternalLinkage, Fields,
                        Twine(Work.Request.kernel) + PI_CPU_KERNEL_SUFFIX);
   }

@@ -55,6 +55,10 @@ Value* launchField(IRBuilder<>& B, size_t Offset, unsigned Axis) {
 
 } // namespace
 
+unsigned subGroupSize(const pi_jit_request& Request) {
+  return Request.sub_group_size != 0 ? Request.sub_group_size : PI_CPU_SUB_GROUP_SIZE;
+}
+
 Layout::Layout(Function& Kernel, const pi_jit_request& Request, Simd Vectors) {
   const Needs Uses(Kernel);
   if (Request.has_groups) copy(Request.local_size, LocalSize);
@@ -63,7 +67,7 @@ Layout::Layout(Function& Kernel, const pi_jit_request& Request, Simd Vectors) {
   LaneAxis = chooseLaneAxis(Kernel, Uses, LocalSize);
   std::swap(LocalSize[0], LocalSize[LaneAxis]);
   if (Uses.SubGroups)
-    Width = PI_CPU_SUB_GROUP_SIZE;
+    Width = subGroupSize(Request);
   else if (Uses.Groups || is_contained(Uses.Ids, true))
     Width = chooseWidth(Forecast(Kernel, LaneAxis), Uses, Vectors);
   if (RunsGroups) fitToGroup(Uses.SubGroups, Vectors);

@@ -81,4 +81,6 @@ private:
   bool ByRows = true;
 };
 
+unsigned subGroupSize(const pi_jit_request& Request);
+
 } // namespace pisycl::jit::cpu
