@@ -80,7 +80,9 @@ CallInst* callPrimitive(IRBuilder<>& B, StringRef Name, Type* Result, ArrayRef<V
 void describePrimitive(Function& F, Primitive Kind) {
   using enum Primitive;
   F.setDoesNotThrow();
-  if (Kind == AssertFail || Kind == Print) return;
+  // LLVM would turn some calls of printf into others, which are no primitives.
+  if (Kind == Print) return F.addFnAttr(Attribute::NoBuiltin);
+  if (Kind == AssertFail) return;
   F.setWillReturn();
   // Merging two calls would turn their constant arguments into a phi.
   F.addFnAttr(Attribute::NoMerge);

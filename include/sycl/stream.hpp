@@ -53,24 +53,24 @@ public:
   statement_manipulator(format_setting setting) noexcept : setting_(setting) {}
   statement_manipulator(const statement_manipulator&) = delete;
   statement_manipulator& operator=(const statement_manipulator&) = delete;
-  ~statement_manipulator() { this_item_state().stream_format = before_; }
+  ~statement_manipulator() { this_item_state().streams.format = before_; }
 
   void apply(const stream_writer& out) noexcept {
     using record = stream_record;
-    before_ = this_item_state().stream_format;
+    before_ = this_item_state().streams.format;
     if (setting_.field.bits != 0) return change(setting_.field, setting_.value);
     switch (which_) {
     case endl:
       out.text("\n");
       [[fallthrough]];
     case flush:
-      return out.set(&item_state::is_unflushed, false);
+      return out.set(&stream_state::is_unflushed, false);
     case showbase:
     case noshowbase:
-      return out.set(&item_state::shows_base, which_ == showbase);
+      return out.set(&stream_state::shows_base, which_ == showbase);
     case showpos:
     case noshowpos:
-      return out.set(&item_state::shows_sign, which_ == showpos);
+      return out.set(&stream_state::shows_sign, which_ == showpos);
     case dec:
       return change(record::base, record::dec);
     case hex:
@@ -91,7 +91,7 @@ public:
 private:
   void change(format_field field, std::int64_t value) const noexcept {
     const std::int64_t within = value < 0 ? 0 : value > field.max() ? field.max() : value;
-    this_item_state().stream_format = field.set(before_, static_cast<std::uint32_t>(within));
+    this_item_state().streams.format = field.set(before_, static_cast<std::uint32_t>(within));
   }
 
   stream_manipulator which_ = flush;

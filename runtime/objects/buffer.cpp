@@ -64,8 +64,7 @@ std::byte* acquire_on_host(buffer_storage& storage, buffer_use use, std::optiona
 buffer_impl::buffer_impl(ref<buffer_storage> memory, property_list props)
     : storage(std::move(memory)), bytes{0, storage->size()}, properties(std::move(props)) {
   using use_mutex = property::buffer::use_mutex;
-  if (properties.has_property<use_mutex>() && has_visible_origin() &&
-      storage->has_writable_origin())
+  if (properties.has_property<use_mutex>() && has_visible_origin())
     storage->users_mutex = properties.get_property<use_mutex>().get_mutex_ptr();
   enlist(this);
 }

@@ -51,14 +51,13 @@ ref<event_impl> command_group::submit() {
   if (!accessors_.empty()) {
     event = submit_with_buffers();
   } else if (events_.empty()) {
-    event = execute({});
+    event = execute_and_print({});
   } else {
     std::pmr::vector<event_impl*> dependencies(events_.size(), &arena_);
     std::ranges::transform(events_, dependencies.begin(), &ref<event_impl>::get);
-    event = execute(dependencies);
+    event = execute_and_print(dependencies);
   }
   if (kept_) reclaimer::run_after({event}, [kept = std::move(kept_)] {});
-  for (const auto& stream : streams_) event = stream->print_after(event);
   return event;
 }
 
@@ -69,31 +68,34 @@ ref<event_impl> command_group::submit_with_buffers() {
       throw_error(errc::invalid, "the buffer of an accessor was destroyed before the submission");
     requirements_.push_back({accessor->storage.get(), accessor->use});
   }
-  std::optional<mutex_bracket> bracket;
-  if (std::ranges::any_of(accessors_,
-                          [](const auto& each) { return each->storage->users_mutex != nullptr; })) {
-    std::vector<ref<event_impl>> after(events_.begin(), events_.end());
-    if (queue_.lanes->is_in_order()) queue_.lanes->add_pending(after);
-    bracket.emplace(requirements_, std::move(after));
-  }
   node_list<tracked_event> dependencies(&arena_);
   dependencies.reserve(events_.size() + 2 * accessors_.size());
   for (auto& event : events_) dependencies.emplace_back(std::move(event));
 
   const buffer_locks locks(requirements_, arena_);
+  std::optional<mutex_bracket> bracket;
+  if (std::ranges::any_of(requirements_,
+                          [](auto& each) { return each.buffer->users_mutex != nullptr; }))
+    dependencies.emplace_back(bracket.emplace(requirements_).opening());
   // This comes first, so that all accessors to one buffer get the same memory.
   for (const auto& [storage, use] : requirements_)
     if (use.writes) storage->was_written.store(true, std::memory_order_relaxed);
   for (std::size_t i = 0; i < accessors_.size(); ++i)
     requirements_[i].use.memory = choose_memory(*accessors_[i]);
 
-  return generate<buffer_storage>(requirements_, dependencies,
-                                  [&](const auto& all) {
-                                    for (const tracked_event& each : all)
-                                      queue_.lanes->note_upstream(each->lanes.get());
-                                    return tracked_event(execute(borrow(all)));
-                                  })
-      .get();
+  ref<event_impl> event =
+      generate<buffer_storage>(requirements_, dependencies, [&](const auto& all) {
+        for (const tracked_event& each : all) queue_.lanes->note_upstream(each->lanes.get());
+        return tracked_event(execute_and_print(borrow(all)));
+      }).get();
+  if (bracket) bracket->close(*command_of(event), *event);
+  return event;
+}
+
+ref<event_impl> command_group::execute_and_print(event_span dependencies) {
+  ref<event_impl> event = execute(dependencies);
+  for (const auto& stream : streams_) event = stream->print_after(event);
+  return event;
 }
 
 memory_id command_group::choose_memory(const accessor_impl& accessor) const {

@@ -91,6 +91,7 @@ private:
   /// Checks and fills in what may have come after the kernel in the user's function.
   void complete_kernel();
   const compiled_kernel& find_compiled_kernel() const;
+  ref<event_impl> execute_and_print(event_span dependencies);
   ref<event_impl> execute(event_span dependencies);
   device_work accessor_work() const;
 

@@ -38,7 +38,8 @@ backend event::get_backend() const noexcept {
 std::vector<event> event::get_wait_list() const {
   std::vector<event> events;
   if (!impl_) return events;
-  for (auto& dependency : impl_->wait_list()) events.emplace_back(std::move(dependency));
+  for (auto& dependency : command_of(impl_)->wait_list())
+    events.emplace_back(std::move(dependency));
   return events;
 }
 

@@ -5,22 +5,20 @@
 
 namespace sycl::detail {
 
-/// Brackets the submission of one command. The runtime takes the buffers' mutexes once the command
-/// is next to run, and lets go when their host memory has its results.
+/// Brackets the generation of one command, under the locks of its buffers. The runtime takes their
+/// mutexes once the command waits for nothing else, and lets go when their host memory has its
+/// results.
 class mutex_bracket {
 public:
-  /// `after` is what the command waits for, apart from its buffers.
-  mutex_bracket(std::span<const buffer_requirement> requirements,
-                std::vector<ref<event_impl>> after);
-  mutex_bracket(const mutex_bracket&) = delete;
-  mutex_bracket& operator=(const mutex_bracket&) = delete;
-  ~mutex_bracket();
+  explicit mutex_bracket(std::span<const buffer_requirement> requirements);
+
+  /// The command must depend on this.
+  const ref<event_impl>& opening() const;
+  /// `last` is `command`, or what follows it to make the command group complete.
+  void close(event_impl& command, event_impl& last);
 
 private:
   struct state;
-
-  /// Brackets that overlapped would wait for each other.
-  std::unique_lock<std::mutex> alone_;
   std::shared_ptr<state> state_;
 };
 

@@ -6,6 +6,7 @@
 #include "support/error.hpp"
 
 #include <condition_variable>
+#include <unistd.h>
 #include <unordered_set>
 
 namespace sycl::detail {
@@ -39,7 +40,11 @@ bool event_impl::is_done() {
 }
 
 void event_impl::wait() {
-  if (current_stage() == stage::held) wait_while_held();
+  if (current_stage() == stage::held) {
+    wait_while_held();
+    // To the program that task never returned, and its static objects are being destroyed.
+    while (has_task_called_exit && !host_pool::is_own_thread()) pause();
+  }
   if (!is_known_done()) lanes->wait(*this);
 }
 

@@ -80,6 +80,7 @@ public:
 
   /// The host task that this thread runs, if any.
   static inline thread_local event_impl* running_here = nullptr;
+  static inline std::atomic<bool> has_task_called_exit = false;
 
 private:
   /// Where a dependency was enqueued. Owning the event would keep a whole chain alive.

@@ -54,6 +54,7 @@ thread_local struct running_task {
 
   ~running_task() {
     if (command == nullptr) return;
+    event_impl::has_task_called_exit = true;
     event_impl::running_here = nullptr;
     command->event->set_stage(stage::done);
     release_successors(command);

@@ -147,6 +147,12 @@ TEST_F(Hierarchy, AnUnsizedGroupCoversALogicalRangeOrHasTheRequiredSize) {
   EXPECT_EQ(*out, 35);
 }
 
+TEST_F(Hierarchy, TheGroupPrintsOnce) {
+  testing::internal::CaptureStdout();
+  run(sycl::range(1), size, [](sycl::group<1>) { std::printf("group\n"); });
+  EXPECT_EQ(testing::internal::GetCapturedStdout(), "group\n");
+}
+
 TEST_F(Hierarchy, RefusesBadSizesAndNesting) {
   const auto nothing = [](sycl::group<1>) {};
   using sycl::errc;

@@ -1,4 +1,4 @@
-// sycl::stream.
+// sycl::stream and printf.
 #include "fixture.hpp"
 
 #include <support/errors.hpp>
@@ -103,6 +103,49 @@ TEST_F(Streams, TheScopesOfAHierarchicalKernelPrintInOrder) {
             "1a\n{39}\n26");
 }
 
+TEST_F(Streams, TheGroupsScopeDoesNotSplitItsFirstWorkItemsText) {
+  EXPECT_EQ(printed(99,
+                    [](sycl::handler& cgh, sycl::stream out) {
+                      cgh.parallel_for_work_group(
+                          sycl::range(1), sycl::range(1), [=](sycl::group<1> g) {
+                            g.parallel_for_work_item([&](sycl::h_item<1>) { out << "<a"; });
+                            out << "group" << sycl::endl;
+                            g.parallel_for_work_item([&](sycl::h_item<1>) { out << "b>"; });
+                          });
+                    }),
+            "<ab>group\n");
+}
+
+TEST_F(Streams, TheWorkItemsOfAReductionDoNotShareTheirSettings) {
+  int* const sum = shared<int>(1);
+  EXPECT_EQ(printed(1 << 20,
+                    [=](sycl::handler& cgh, sycl::stream out) {
+                      cgh.parallel_for(1 << 20, sycl::reduction(sum, sycl::plus<>()),
+                                       [=](sycl::id<1> i, auto&) {
+                                         if (i == 0)
+                                           out << sycl::showpos;
+                                         else
+                                           out << 1;
+                                       });
+                    })
+                .find('+'),
+            std::string::npos);
+}
+
+TEST_F(Streams, OutputComesBeforeTheKernelsBuffersAreReady) {
+  sycl::buffer<int> buffer(1);
+  testing::internal::CaptureStdout();
+  for (int round = 0; round < 5; ++round) {
+    q.submit([&](sycl::handler& cgh) {
+      const sycl::accessor value(buffer, cgh);
+      const sycl::stream out(1, 1, cgh);
+      cgh.single_task([=] { out << (value[0] = round); });
+    });
+    std::printf("%d ", buffer.get_host_access()[0]);
+  }
+  EXPECT_EQ(testing::internal::GetCapturedStdout(), "00 11 22 33 44 ");
+}
+
 TEST_F(Streams, AFullStreamKeepsWhatFitsAndSaysSo) {
   const auto write = [](const sycl::stream& out) {
     for (int i = 0; i < 5; ++i) out << sycl::dec << i << sycl::flush;
@@ -126,6 +169,16 @@ TEST_F(Streams, TheEventHasTheKernelsTimes) {
   using namespace sycl::info::event_profiling;
   EXPECT_LE(done.get_profiling_info<command_submit>(), done.get_profiling_info<command_start>());
   EXPECT_LE(done.get_profiling_info<command_start>(), done.get_profiling_info<command_end>());
+}
+
+TEST_F(Streams, PrintfWorksAroundABarrier) {
+  testing::internal::CaptureStdout();
+  q.parallel_for(sycl::nd_range<1>(70, 70), [](sycl::nd_item<1> it) {
+     if (it.get_local_id(0) == 69) std::printf("%zu ", it.get_local_id(0));
+     sycl::group_barrier(it.get_group());
+     if (it.get_local_id(0) == 1) std::printf("%zu", it.get_local_id(0));
+   }).wait();
+  EXPECT_EQ(testing::internal::GetCapturedStdout(), "69 1");
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include <iterator>
 #include <list>
 #include <sstream>
+#include <thread>
 
 namespace runtime_test {
 namespace {
@@ -218,6 +219,35 @@ TEST_F(Buffer, ItsMutexIsFreeWhileACommandWaitsForOthers) {
   mutex.unlock();
   before.open();
   EXPECT_EQ(content(first), iota(4, 2));
+}
+
+TEST_F(Buffer, ItsMutexIsLockedWhileConstantDataIsRead) {
+  std::mutex mutex;
+  sycl::buffer<int> constant(std::as_const(data).data(), 4,
+                             {sycl::property::buffer::use_mutex(mutex)});
+  sycl::buffer<int> other(1);
+  const sycl::host_accessor fellow_reader(other, sycl::read_only);
+  bool was_free = true;
+  queue
+      .submit([&](sycl::handler& cgh) {
+        const sycl::accessor first(constant, cgh, sycl::read_only_host_task),
+            second(other, cgh, sycl::read_only_host_task);
+        cgh.host_task([&] { was_free = std::unique_lock(mutex, std::try_to_lock).owns_lock(); });
+      })
+      .wait();
+  EXPECT_FALSE(was_free);
+}
+
+TEST_F(Buffer, ThreadsShareAMutexAndAnInOrderQueue) {
+  std::mutex mutex;
+  sycl::queue ordered(in_order);
+  const auto count = [&] {
+    ints counter(1);
+    sycl::buffer own(counter, {sycl::property::buffer::use_mutex(mutex)});
+    for (int i = 0; i < 500; ++i) increment(ordered, own).wait();
+    EXPECT_EQ(content(own), ints{500});
+  };
+  const std::jthread first(count), second(count);
 }
 
 TEST_F(Buffer, ExhaustedMemoryLeavesTheQueueWorking) {

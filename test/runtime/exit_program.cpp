@@ -47,9 +47,13 @@ int main(int /*argc*/, char** argv) {
   if (how == "exit-in-task-on-buffer") {
     queue->submit([](sycl::handler& cgh) {
       const sycl::accessor value(buffer, cgh, sycl::read_write_host_task);
-      cgh.host_task([value] { std::exit(value[0] - 42); });
+      cgh.host_task([value] {
+        std::this_thread::sleep_for(std::chrono::milliseconds(30));
+        std::exit(value[0] - 42);
+      });
     });
-    std::this_thread::sleep_for(std::chrono::minutes(1));
+    queue->wait();
+    std::puts("the wait returned");
     return 1;
   }
   if (how == "copy-into-later-static") {

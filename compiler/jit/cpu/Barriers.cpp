@@ -186,7 +186,8 @@ void splitAtBarriers(Function& Vector, const Layout& Items, PrivateMemory& Memor
       I.eraseFromParent();
 
   SmallVector<BasicBlock*> Starts = {&Vector.getEntryBlock()};
-  lowerPrimitives(Vector, [&](Primitive, CallInst& Barrier, IRBuilder<>& B) -> Value* {
+  lowerPrimitives(Vector, [&](Primitive Kind, CallInst& Barrier, IRBuilder<>& B) -> Value* {
+    if (Kind != Primitive::WorkGroupBarrier) return nullptr;
     if (Items.vectorCount(B) == B.getInt64(1))
       return B.CreateFence(AtomicOrdering::SequentiallyConsistent, SyncScope::SingleThread);
     Starts.push_back(Barrier.getParent()->splitBasicBlock(&Barrier));

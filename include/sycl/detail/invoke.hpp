@@ -57,6 +57,7 @@ struct work_groups_body {
   Kernel kernel;
 
   void operator()() const {
+    this_item_state().streams.is_group = 1;
     detail::call_kernel(kernel,
                         builder::make<group<Dimensions>>(
                             query<id<Dimensions>, __pisycl_group_id>(),

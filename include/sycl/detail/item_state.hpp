@@ -5,15 +5,21 @@
 
 namespace sycl::detail {
 
+struct stream_state {
+  /// Of the statement under way.
+  std::uint32_t format;
+  // A bit for each stream.
+  std::uint32_t shows_base, shows_sign, is_unflushed;
+  /// 1 in the group's scope of a hierarchical kernel, which is apart from its first work-item.
+  std::uint32_t is_group;
+};
+
 struct item_state {
   /// The bytes of its `nd_item`. The primitives would not do: a reduction is launched in another
   /// shape than the user's, and they know no offset.
   std::size_t nd_item[22];
 
-  /// Of the stream statement under way.
-  std::uint32_t stream_format;
-  // A bit for each stream.
-  std::uint32_t shows_base, shows_sign, is_unflushed;
+  stream_state streams;
 };
 
 inline item_state& this_item_state() noexcept {

@@ -8,6 +8,13 @@
 
 namespace sycl::detail {
 
+/// One real work-item runs many of the user's, of which each starts afresh.
+template <class Kernel, class... Arguments>
+void call_as_next_item(const Kernel& kernel, Arguments&&... arguments) {
+  this_item_state().streams = {};
+  detail::call_kernel(kernel, static_cast<Arguments&&>(arguments)...);
+}
+
 constexpr std::size_t smaller(std::size_t a, std::size_t b) noexcept { return b < a ? b : a; }
 constexpr std::size_t at_least_one(std::size_t n) noexcept { return n == 0 ? 1 : n; }
 constexpr std::size_t divide_up(std::size_t n, std::size_t divisor) noexcept {
@@ -86,9 +93,9 @@ public:
   template <class Kernel, class... Reducers>
   void operator()(const Kernel& kernel, Reducers&&... reducers) const {
     const auto visit = [&](const id<Dimensions>& index) {
-      detail::call_kernel(kernel,
-                          builder::make<item_for<Kernel, Dimensions, Reducers...>>(index, extent_),
-                          reducers...);
+      detail::call_as_next_item(
+          kernel, builder::make<item_for<Kernel, Dimensions, Reducers...>>(index, extent_),
+          reducers...);
     };
     if (__pisycl_is_cpu()) {
       walk_block(visit);
@@ -190,10 +197,11 @@ public:
     for (std::size_t left = smaller(block_, count_ - begin); left > 0; --left) {
       const id<Dimensions> position = group_id * query<range<Dimensions>, __pisycl_local_size>() +
                                       query<id<Dimensions>, __pisycl_local_id>();
-      detail::call_kernel(kernel,
-                          detail::enter_nd_item(group_id, groups_, position,
-                                                space_.get_global_range(), space_.get_offset()),
-                          reducers...);
+      detail::call_as_next_item(kernel,
+                                detail::enter_nd_item(group_id, groups_, position,
+                                                      space_.get_global_range(),
+                                                      space_.get_offset()),
+                                reducers...);
       // The next group reuses the local memory.
       __pisycl_work_group_barrier();
       detail::advance(group_id, one, groups_);

@@ -16,14 +16,14 @@ public:
   explicit stream_writer(const stream_log& log) noexcept : log_(log) {}
 
   /// Sets or clears this stream's bit in a member of the item's state.
-  void set(std::uint32_t item_state::* bits, bool value) const noexcept {
-    std::uint32_t& all = this_item_state().*bits;
+  void set(std::uint32_t stream_state::* bits, bool value) const noexcept {
+    std::uint32_t& all = this_item_state().streams.*bits;
     all = value ? all | bit() : all & ~bit();
   }
 
   /// Text is padded only if `is_padded`, so that the punctuation within a value is not.
   void text(const char* characters, bool is_padded = false) const noexcept {
-    std::uint32_t width = is_padded ? record::width.of(this_item_state().stream_format) : 0;
+    std::uint32_t width = is_padded ? record::width.of(this_item_state().streams.format) : 0;
     // The first record takes all of the padding.
     for (std::size_t i = 0; width > 0 && characters[i] != 0; ++i) width -= i >= 8 ? 1 : 0;
     while (*characters != 0 || width > 0) {
@@ -38,7 +38,7 @@ public:
 
   template <class T>
   void scalar(T value) const noexcept {
-    const std::uint32_t format = this_item_state().stream_format;
+    const std::uint32_t format = this_item_state().streams.format;
     if constexpr (std::is_same_v<T, bool>) {
       text(value ? "true" : "false", true);
     } else if constexpr (std::is_same_v<T, char>) {
@@ -61,8 +61,8 @@ private:
   std::uint32_t is_set(std::uint32_t bits) const noexcept { return (bits & bit()) != 0 ? 1 : 0; }
 
   void number(std::uint64_t value, record::kinds kind) const noexcept {
-    const item_state& state = this_item_state();
-    std::uint32_t format = record::kind.set(state.stream_format, kind);
+    const stream_state& state = this_item_state().streams;
+    std::uint32_t format = record::kind.set(state.format, kind);
     format = record::shows_base.set(format, is_set(state.shows_base));
     append(value, record::shows_sign.set(format, is_set(state.shows_sign)));
   }
@@ -72,9 +72,10 @@ private:
         (__pisycl_global_id(2) * __pisycl_global_size(1) + __pisycl_global_id(1)) *
             __pisycl_global_size(0) +
         __pisycl_global_id(0);
-    const record next{value, static_cast<std::uint32_t>(work_item),
-                      record::continues.set(format, is_set(this_item_state().is_unflushed))};
-    set(&item_state::is_unflushed, true);
+    const record next{
+        value, static_cast<std::uint32_t>(2 * work_item + this_item_state().streams.is_group),
+        record::continues.set(format, is_set(this_item_state().streams.is_unflushed))};
+    set(&stream_state::is_unflushed, true);
 #ifdef __SYCL_DEVICE_ONLY__
     const std::uint64_t place =
         PISYCL_ATOMIC(fetch_add, memory_scope::device, &log_.records->value, 1, __ATOMIC_RELAXED);
