@@ -127,6 +127,10 @@ DEVICE_FUNCTION _Complex double __divdc3(double A, double B, double C, double D)
   return divide(A, B, C, D);
 }
 
+// The C library's are calls that no loop vectorizes, and CUDA's hides its constants from LLVM.
+DEVICE_FUNCTION float fdimf(float X, float Y) noexcept { return X <= Y ? 0 : X - Y; }
+DEVICE_FUNCTION double fdim(double X, double Y) noexcept { return X <= Y ? 0 : X - Y; }
+
 DEVICE_FUNCTION int memcmp(const void* Left, const void* Right, std::size_t Size) noexcept {
   const auto* A = static_cast<const unsigned char*>(Left);
   const auto* B = static_cast<const unsigned char*>(Right);

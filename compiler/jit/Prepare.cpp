@@ -5,7 +5,6 @@
 #include "Spaces.h"
 #include "Target.h"
 
-#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
@@ -108,22 +107,6 @@ void settleConstants(Module& M, const pi_jit_request& Request) {
     });
 }
 
-/// CUDA's vprintf takes the arguments as the members of a structure.
-Value* printThroughDriver(CallInst& Call, IRBuilder<>& B) {
-  const SmallVector<Value*> Arguments(drop_begin(Call.args()));
-  auto* Layout = StructType::get(
-      B.getContext(), map_to_vector(Arguments, [](const Value* V) { return V->getType(); }));
-  Value* Packed = ConstantPointerNull::get(B.getPtrTy());
-  if (!Arguments.empty())
-    Packed = IRBuilder<>(&Call.getFunction()->getEntryBlock().front()).CreateAlloca(Layout);
-  for (const auto [Index, Argument] : enumerate(Arguments))
-    B.CreateStore(Argument, B.CreateStructGEP(Layout, Packed, Index));
-  FunctionCallee Print =
-      Call.getModule()->getOrInsertFunction("vprintf", B.getInt32Ty(), B.getPtrTy(), B.getPtrTy());
-  cast<Function>(Print.getCallee())->setDoesNotThrow();
-  return B.CreateCall(Print, {Call.getArgOperand(0), Packed});
-}
-
 void settlePrimitives(Function& F, const pi_jit_request& Request, const TargetTraits& Traits) {
   lowerPrimitives(F, [&](Primitive Kind, CallInst& Call, IRBuilder<>& B) -> Value* {
     const auto Within = [&](uint64_t Lowest, uint64_t Highest) -> Value* {
@@ -137,8 +120,6 @@ void settlePrimitives(Function& F, const pi_jit_request& Request, const TargetTr
     };
     const auto Largest = [&] { return KnownSize() ? KnownSize() : Traits.MaxWorkGroupSize; };
     switch (Kind) {
-    case Primitive::Print:
-      return Request.format == PI_BINARY_PTX ? printThroughDriver(Call, B) : nullptr;
     case Primitive::IsCpu:
       return B.getInt1(Request.format == PI_BINARY_HOST_ELF);
     case Primitive::HasCollectives:

@@ -50,6 +50,9 @@ void open_library() {
   void* const library = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
   if (!library)
     throw error(PI_ERROR_DEVICE_NOT_FOUND, std::string("no NVIDIA driver: ") + dlerror());
+  // The driver would load its compiler on first use. That would end before the program's older
+  // static objects, and then hang when a destructor launches a new kernel.
+  dlopen("libnvidia-ptxjitcompiler.so.1", RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
   const auto find = [&]<class Pointer>(Pointer& slot, const char* symbol) {
     return (slot = reinterpret_cast<Pointer>(dlsym(library, symbol))) != nullptr;
   };

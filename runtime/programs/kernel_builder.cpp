@@ -7,6 +7,8 @@
 #include "support/error.hpp"
 #include "support/settings.hpp"
 
+#include <cfenv>
+
 namespace sycl::detail {
 namespace {
 
@@ -23,11 +25,27 @@ std::optional<std::string_view> current_binary(std::string_view value) {
   return value.substr(header.size());
 }
 
+/// Compilers fold constants on this thread, whose rounding mode and traps are the program's.
+class default_floating_point {
+public:
+  default_floating_point() {
+    std::fegetenv(&saved_);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  default_floating_point(const default_floating_point&) = delete;
+  default_floating_point& operator=(const default_floating_point&) = delete;
+  ~default_floating_point() { std::fesetenv(&saved_); }
+
+private:
+  std::fenv_t saved_{};
+};
+
 } // namespace
 
 kernel_handle build_kernel(const plugin& plugin, pi_context context, pi_device device,
                            const kernel_code& code, const specialization& variant,
                            const constant_values& constants) {
+  const default_floating_point environment;
   const auto load = [&](std::string_view binary) {
     program_handle program;
     plugin.piProgramCreateWithBinary(context, device, binary.data(), binary.size(),

@@ -1,6 +1,7 @@
 // The math functions on the device and on the host, against long double and OpenCL's error limits.
 #include "fixture.hpp"
 
+#include <cfenv>
 #include <cmath>
 
 namespace {
@@ -239,6 +240,20 @@ TYPED_TEST(Math, LengthsHoldWhereTheirSquaresDoNot) {
     EXPECT_LE(error_in_ulps(direction[0], 0.6L), 2);
     EXPECT_LE(error_in_ulps(direction[1], -0.8L), 2);
   }
+}
+
+using Compiling = kernel_test;
+
+TEST_F(Compiling, TheProgramsRoundingModeAndTrapsDoNotReachTheJit) {
+  float* const out = shared<float>(2);
+  std::fesetround(FE_TOWARDZERO);
+  feenableexcept(FE_DIVBYZERO | FE_INVALID | FE_OVERFLOW);
+  q.single_task([=] {
+     out[0] = sycl::fdim(1.0F, 0x1p-25F); // A tie, which goes to the even 1.
+     out[1] = sycl::exp(1000.0F);
+   }).wait();
+  std::fesetenv(FE_DFL_ENV);
+  EXPECT_EQ(elements(out, 2), std::vector({1.0F, INFINITY}));
 }
 
 } // namespace

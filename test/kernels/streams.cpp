@@ -176,9 +176,9 @@ TEST_F(Streams, PrintfWorksAroundABarrier) {
   q.parallel_for(sycl::nd_range<1>(70, 70), [](sycl::nd_item<1> it) {
      if (it.get_local_id(0) == 69) std::printf("%zu ", it.get_local_id(0));
      sycl::group_barrier(it.get_group());
-     if (it.get_local_id(0) == 1) std::printf("%zu", it.get_local_id(0));
+     if (it.get_local_id(0) == 1) std::printf("%%z%3td", std::ptrdiff_t{-1});
    }).wait();
-  EXPECT_EQ(testing::internal::GetCapturedStdout(), "69 1");
+  EXPECT_EQ(testing::internal::GetCapturedStdout(), "69 %z -1");
 }
 
 } // namespace

@@ -285,4 +285,12 @@ TEST(Ptx, AConstantStaysInAnIndexThatMayWrap) {
   }
 }
 
+TEST(Ptx, PrintfsLengthsBecomeThoseThatTheDriverKnows) {
+  const auto made = ptx("call i32 (ptr, ...) @printf(ptr @format, i64 %i)", for_range,
+                        R"(declare i32 @printf(ptr, ...)
+                           @format = private constant [9 x i8] c"z%%z%2zu\00")");
+  // "z%%z%2llu"
+  EXPECT_THAT(made.narrow, HasSubstr("{122, 37, 37, 122, 37, 50, 108, 108, 117}"));
+}
+
 } // namespace

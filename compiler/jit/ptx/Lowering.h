@@ -15,6 +15,9 @@ inline constexpr uint32_t WholeWarp = 0xffffffff;
 /// `Capability` is as in sm_<Capability>.
 void lowerMath(llvm::Function& Kernel, unsigned Capability);
 
+/// Replaces printf by the driver's vprintf.
+void lowerPrint(llvm::Function& Kernel);
+
 /// Replaces the primitives for images by texture and surface instructions.
 void lowerTextures(llvm::Function& Kernel);
 

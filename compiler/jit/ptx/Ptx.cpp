@@ -93,6 +93,7 @@ std::string compileForPtx(const Job& Work) {
                                        .HasTextures = true});
   // Folds pow(x, 2) and its kin while they are still calls.
   simplify(*Narrow.Entry, *Machine);
+  ptx::lowerPrint(*Narrow.Entry);
   ptx::lowerTextures(*Narrow.Entry);
   ptx::lowerMath(*Narrow.Entry, Capability);
   if (Capability >= 80) ptx::fuseButterflies(*Narrow.Entry);
