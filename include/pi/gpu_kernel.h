@@ -8,7 +8,8 @@
  *           computed in 32 bits.
  *   wide    Any size. The plugin cuts the launch into grids that the device takes.
  *
- * PTX from elsewhere has only the first module, and need not take the last argument. */
+ * PTX that was compiled for small launches has only the first module. So does PTX from elsewhere,
+ * which need not take the last argument. */
 #ifndef PI_GPU_KERNEL_H
 #define PI_GPU_KERNEL_H
 

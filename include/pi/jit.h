@@ -14,6 +14,10 @@ typedef struct pi_jit_constant {
   pi_bytes value;
 } pi_jit_constant;
 
+/* The greatest global sizes of a small launch, on axis 0 and on the others. */
+#define PI_JIT_SMALL_ROW (1U << 30)
+#define PI_JIT_SMALL_SIDE 65535U
+
 typedef struct pi_jit_request {
   /* LLVM bitcode. The first defines the kernel, and the rest what it imports. */
   const pi_bytes* modules;
@@ -32,6 +36,8 @@ typedef struct pi_jit_request {
   size_t num_constants;
   /* One of the device's PI_DEVICE_INFO_SUB_GROUP_SIZES, or 0 for its default. */
   uint32_t sub_group_size;
+  /* Whether all launches are small, which spares a GPU the code for the others. */
+  pi_bool is_small;
 } pi_jit_request;
 
 /* Compiles one kernel, which keeps its name. Calls `receive` once: with the binary on success, and

@@ -94,7 +94,8 @@ kernel_handle build_kernel(const plugin& plugin, pi_context context, pi_device d
                    .options = options.c_str(),
                    .constants = given.data(),
                    .num_constants = given.size(),
-                   .sub_group_size = static_cast<std::uint32_t>(code.required_sub_group_size)});
+                   .sub_group_size = static_cast<std::uint32_t>(code.required_sub_group_size),
+                   .is_small = variant.is_small});
   if (!result.succeeded)
     throw_error(errc::build, "cannot build ", code.description, " for the ", plugin.backend(),
                 " device: ", result.output);

@@ -13,6 +13,7 @@ namespace sycl::detail {
 struct specialization {
   pi_bool has_groups = 0;
   std::array<std::uint32_t, 3> local_size{};
+  pi_bool is_small = 1;
 
   bool operator==(const specialization&) const = default;
 };

@@ -4,6 +4,8 @@
 #include "programs/kernel_builder.hpp"
 #include "support/error.hpp"
 
+#include <pi/jit.h>
+
 #include <algorithm>
 #include <mutex>
 #include <span>
@@ -14,15 +16,21 @@ namespace {
 /// A program that tries many local sizes would otherwise compile for each.
 constexpr int max_exact_variants = 8;
 
+pi_bool is_small(const launch_shape& shape) {
+  return shape.global_size[0] <= PI_JIT_SMALL_ROW && shape.global_size[1] <= PI_JIT_SMALL_SIDE &&
+         shape.global_size[2] <= PI_JIT_SMALL_SIDE;
+}
+
 specialization exact_for(const launch_shape& shape) {
-  if (!shape.has_groups) return {};
+  if (!shape.has_groups) return {.is_small = is_small(shape)};
   const auto size = [&](int axis) { return static_cast<std::uint32_t>(shape.local_size[axis]); };
-  return {1, {size(0), size(1), size(2)}};
+  return {1, {size(0), size(1), size(2)}, is_small(shape)};
 }
 
 specialization general_for(const launch_shape& shape) {
   const bool is_linear = shape.local_size[1] == 1 && shape.local_size[2] == 1;
-  return is_linear ? specialization{1, {0, 1, 1}} : specialization{1, {0, 0, 0}};
+  const std::uint32_t side = is_linear ? 1 : 0;
+  return {1, {0, side, side}, is_small(shape)};
 }
 
 struct variant {

@@ -31,7 +31,7 @@ public:
   kernel_cache(const plugin& plugin, pi_context context, pi_device device);
   ~kernel_cache();
 
-  /// The kernel to launch with `shape`, of which only `has_groups` and `local_size` count. The
+  /// The kernel to launch with `shape`, of which the local size and the rough extent count. The
   /// caller has checked the local size against the device's limits. A hit takes no lock and
   /// allocates nothing. A miss reads the disk cache or runs the JIT, and delays only the callers
   /// that want the same kernel.

@@ -133,11 +133,11 @@ TEST_F(Hierarchy, EachWorkItemHasItsOwnArraysAndObjects) {
     ASSERT_EQ(out[i], 100 + i % size[0] % 8 * 9) << i;
 }
 
-TEST_F(Hierarchy, AnUnsizedGroupCoversALogicalRangeOrHasTheRequiredSize) {
+TEST_F(Hierarchy, AnUnsizedGroupHasOneWorkItemOrTheRequiredSize) {
   int* const out = shared<int>(2 * 5 * 37);
   run(sycl::range(2, 1), [=](sycl::group<2> g) {
     g.parallel_for_work_item(sycl::range(5, 37), [&](sycl::h_item<2> it) {
-      ++out[g[0] * 5 * 37 + it.get_logical_local().get_linear_id()];
+      out[g[0] * 5 * 37 + it.get_logical_local().get_linear_id()] += g.get_local_linear_range();
     });
   });
   EXPECT_THAT(elements(out, 2 * 5 * 37), Each(1));

@@ -293,4 +293,12 @@ TEST(Ptx, PrintfsLengthsBecomeThoseThatTheDriverKnows) {
   EXPECT_THAT(made.narrow, HasSubstr("{122, 37, 37, 122, 37, 50, 108, 108, 117}"));
 }
 
+TEST(Ptx, SmallLaunchesGetNoWideForm) {
+  pi_jit_request small = for_range;
+  small.is_small = 1;
+  const auto [result, bytes] = attempt(store_id, small);
+  EXPECT_EQ(result, PI_SUCCESS);
+  EXPECT_EQ(bytes, ptx(store_id).narrow);
+}
+
 } // namespace

@@ -97,15 +97,17 @@ std::string compileForPtx(const Job& Work) {
   ptx::lowerTextures(*Narrow.Entry);
   ptx::lowerMath(*Narrow.Entry, Capability);
   if (Capability >= 80) ptx::fuseButterflies(*Narrow.Entry);
-  const auto Wide = CloneModule(*Narrow.Module);
-  Function& WideEntry = *Wide->getFunction(Narrow.Entry->getName());
+  static_assert(PI_JIT_SMALL_ROW <= PI_GPU_MAX_NARROW_SIZE);
+  const auto Wide = Work.Request.is_small ? nullptr : CloneModule(*Narrow.Module);
+  Function* WideEntry = Wide ? Wide->getFunction(Narrow.Entry->getName()) : nullptr;
 
   ptx::specializeTiles(*Narrow.Entry, Work.Request);
   const bool WaitsItself = Capability >= 90;
   std::string Binary = WaitsItself ? PI_GPU_WAITS_ITSELF : "";
   Binary += compileForm(*Narrow.Entry, Work.Request, ptx::Form::Narrow, *Machine, WaitsItself);
+  if (!Wide) return Binary;
   Binary += '\0';
-  return Binary + compileForm(WideEntry, Work.Request, ptx::Form::Wide, *Machine, WaitsItself);
+  return Binary + compileForm(*WideEntry, Work.Request, ptx::Form::Wide, *Machine, WaitsItself);
 }
 
 } // namespace pisycl::jit
