@@ -87,7 +87,7 @@ public:
     widenIndices(Item, Items);
     lowerIds(Item, Items, Memory);
     spreadPrivateArrays(Item, Items, Memory);
-    inlineMath(Item);
+    inlineMath(Item, Target.Vectors);
     apply(Tidy);
     canonicalize(Item);
     checkpoint(M, "work-item");

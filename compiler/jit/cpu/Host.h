@@ -18,6 +18,7 @@ struct Simd {
   unsigned floatLanes() const { return RegisterBits / 32; }
   unsigned registers() const { return hasMaskRegisters() ? 32 : 16; }
   bool hasGather() const { return RegisterBits >= 256; }
+  bool hasFusedMultiplyAdd() const { return RegisterBits >= 256; }
   /// These come with scatter.
   bool hasMaskRegisters() const { return RegisterBits == 512; }
 };

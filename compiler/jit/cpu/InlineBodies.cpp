@@ -1,6 +1,6 @@
-// The functions that the vector library computes less accurately than SYCL allows, or slowly where
-// they underflow, as device code to inline. InlineMath.cpp replaces the calls of C's `name` by
-// `inline_name`. The errors hold with and without fused multiply-add.
+// The functions that the vector library computes less accurately than SYCL allows, or more slowly
+// than need be, as device code to inline. InlineMath.cpp replaces the calls of C's `name` by
+// `inline_name`. Each is within 2.6 ulp.
 #include <cstdint>
 
 #define DEVICE_FUNCTION extern "C" [[clang::sycl_external]]
@@ -9,6 +9,8 @@
 namespace {
 
 constexpr float Infinity = __builtin_huge_valf();
+/// Adding this rounds to an integer, which lands in the low bits.
+constexpr float Shift = 0x1.8p23F;
 
 /// `OfTwo` and `OfE` are the logarithms of 2 and e to the wanted base.
 HELPER float logarithm(float X, float OfTwo, float OfE) {
@@ -46,8 +48,7 @@ HELPER float power(Base Of, float X) {
   X = X < Lowest ? Lowest : X;
   X = X > Highest ? Highest : X;
 
-  // The result is 2^Whole * e^R. Adding `Shift` rounds to an integer, which lands in the low bits.
-  constexpr float Shift = 0x1.8p23F;
+  // The result is 2^Whole * e^R.
   const float Shifted = X * Of.Log2 + Shift;
   const float Whole = Shifted - Shift;
   const float R = ((X - Whole * Of.Head) - Whole * Of.Tail) * Of.Log;
@@ -63,6 +64,28 @@ HELPER float power(Base Of, float X) {
   const uint32_t First = Exponent >> 1 << 23;
   const uint32_t Second = (Exponent << 23) - First;
   return Fraction * __builtin_bit_cast(float, First) * __builtin_bit_cast(float, Second);
+}
+
+/// Up to this, three floats hold enough of pi.
+constexpr float LargestAngle = 0x1p14F;
+
+/// The sine of X + Quarters * pi / 2, where `Quarters` is 0 or 1. It needs fused multiply-add.
+HELPER float sine(float X, int Quarters) {
+  // X is R + Turns * pi, with R within pi / 2 of 0. For a cosine `Turns` ends in a half.
+  const float Shifted = (X * 0.318309886F + 0.5F * Quarters) + Shift;
+  const float Turns = (Shifted - Shift) - 0.5F * Quarters;
+  float R = __builtin_fmaf(Turns, -3.14159274F, X);
+  R = __builtin_fmaf(Turns, 8.74227766e-08F, R);
+  R = __builtin_fmaf(Turns, 3.43024902e-15F, R);
+
+  // A Chebyshev fit of (sin(R) - R) / R^3.
+  const float Square = R * R;
+  const float Curve =
+      ((2.63380778e-06F * Square - 0.000198224455F) * Square + 0.00833323995F) * Square -
+      0.166666659F;
+  const float Sine = R * Square * Curve + R;
+  return __builtin_bit_cast(float, __builtin_bit_cast(uint32_t, Sine) ^
+                                       __builtin_bit_cast(uint32_t, Shifted) << 31);
 }
 
 /// One Newton step on the library's root.
@@ -81,6 +104,16 @@ DEVICE_FUNCTION float inline_expf(float X) {
 }
 DEVICE_FUNCTION float inline_exp10f(float X) {
   return power({3.32192809F, 2.30258509F, 0.301025390625F, 4.60503898e-06F}, X);
+}
+DEVICE_FUNCTION float inline_sinf(float X) {
+  if (__builtin_fabsf(X) > LargestAngle) [[unlikely]]
+    return __builtin_sinf(X);
+  return X == 0 ? X : sine(X, 0);
+}
+DEVICE_FUNCTION float inline_cosf(float X) {
+  if (__builtin_fabsf(X) > LargestAngle) [[unlikely]]
+    return __builtin_cosf(X);
+  return sine(X, 1);
 }
 DEVICE_FUNCTION float inline_cbrtf(float X) { return refineCubeRoot(X, __builtin_cbrtf(X)); }
 DEVICE_FUNCTION double inline_cbrt(double X) { return refineCubeRoot(X, __builtin_cbrt(X)); }

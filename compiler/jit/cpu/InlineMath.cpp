@@ -16,6 +16,7 @@ constexpr unsigned char InlineBodies[] = {
 };
 
 constexpr StringLiteral Functions[] = {"cbrt", "cbrtf", "exp10f", "expf", "log10f", "logf"};
+constexpr StringLiteral NeedingFusion[] = {"cosf", "sinf"};
 
 /// The name in C of what `Call` computes, or nothing.
 std::string nameOf(const CallInst& Call) {
@@ -25,12 +26,15 @@ std::string nameOf(const CallInst& Call) {
 
 } // namespace
 
-void inlineMath(Function& Item) {
+void inlineMath(Function& Item, Simd Vectors) {
+  const auto HasBody = [&](StringRef Name) {
+    return is_contained(Functions, Name) ||
+           (Vectors.hasFusedMultiplyAdd() && is_contained(NeedingFusion, Name));
+  };
   // A body may itself call the library, and that call stays.
   SmallVector<CallInst*> Calls;
   for (Instruction& I : instructions(Item))
-    if (auto* Call = dyn_cast<CallInst>(&I); Call && is_contained(Functions, nameOf(*Call)))
-      Calls.push_back(Call);
+    if (auto* Call = dyn_cast<CallInst>(&I); Call && HasBody(nameOf(*Call))) Calls.push_back(Call);
 
   StringMap<Function*> Bodies;
   for (CallInst* Call : Calls) {

@@ -20,7 +20,7 @@ struct PrivateMemory {
 llvm::Function& makeWorkItemFunction(llvm::Function& Kernel);
 
 /// Replaces the calls that the vector math library would answer too inaccurately or too slowly.
-void inlineMath(llvm::Function& Item);
+void inlineMath(llvm::Function& Item, Simd Vectors);
 
 /// Hides each truncation of a global id to 32 bits behind a call, which LLVM leaves alone.
 void markNarrowIds(llvm::Function& Item);
