@@ -210,4 +210,17 @@ TEST_F(Values, SmoothstepOfAHalfFollowsTheFormulaInHalves) {
   }
 }
 
+TEST_F(Values, ALongArrayIsCopiedWholeBetweenKindsOfMemory) {
+  const auto got = on_device(3, [](int step) {
+    sycl::marray<int, 64> array;
+    for (int i = 0; i < 64; ++i) array[i * step % 64] = i;
+    std::copy(array.begin() + step, array.end(), array.begin());
+    return ++array;
+  });
+  std::array<int, 64> expected{};
+  for (int i = 0; i < 64; ++i) expected[i * 3 % 64] = i + 1;
+  std::copy(expected.begin() + 3, expected.end(), expected.begin());
+  EXPECT_THAT(got, testing::ElementsAreArray(expected));
+}
+
 } // namespace

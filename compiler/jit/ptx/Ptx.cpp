@@ -4,13 +4,16 @@
 
 #include <pi/gpu_kernel.h>
 
+#include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/LowerMemIntrinsics.h>
 
 #include <mutex>
 
@@ -51,15 +54,35 @@ void hideWrappingSums(Function& Entry) {
   }
 }
 
+/// LLVM 22's back end drops a memmove between two address spaces if it needs a loop, as it does
+/// from this size. So these become loops while all pointers are generic.
+constexpr uint64_t LoopedCopySize = 128;
+
+void expandLongMoves(Function& Entry, const TargetMachine& Machine) {
+  SmallVector<MemMoveInst*> Moves;
+  for (Instruction& I : instructions(Entry))
+    if (auto* Move = dyn_cast<MemMoveInst>(&I)) {
+      const auto Size = Move->getLengthInBytes();
+      if (!Size || Size->uge(LoopedCopySize)) Moves.push_back(Move);
+    }
+  for (MemMoveInst* Move : Moves) {
+    if (!expandMemMoveAsLoop(Move, Machine.getTargetTransformInfo(Entry)))
+      throw CompileError("a memmove between two address spaces cannot be compiled");
+    Move->eraseFromParent();
+  }
+}
+
 std::string compileForm(Function& Kernel, const pi_jit_request& Request, ptx::Form Kind,
                         TargetMachine& Machine, bool WaitsItself) {
   Module& M = *Kernel.getParent();
   Function& Entry = ptx::lowerLaunch(Kernel, Request, Kind);
   ptx::lowerAtomics(M);
   checkpoint(M, "lowered");
+  runPasses(M, Machine, "default<O3>");
+  expandLongMoves(Entry, Machine);
   // Address spaces come last: instcombine replaces a copy of a constant with the constant, and
   // would keep the copy's address space.
-  runPasses(M, Machine, "default<O3>,function(infer-address-spaces,infer-alignment)");
+  runPasses(M, Machine, "function(infer-address-spaces,infer-alignment)");
   // Without this, each thread copies a closure whose address it needs. With it, none may write.
   if (Argument* Closure = Entry.getArg(0); Closure->onlyReadsMemory())
     Closure->addAttr(Attribute::get(M.getContext(), "nvvm.grid_constant"));
