@@ -175,6 +175,19 @@ TEST(Ptx, OnlyAButterflyOverTheWholeWarpBecomesOneInstruction) {
   EXPECT_THAT(butterfly({1, 2, 4, 8, 8}), Not(HasSubstr("redux")));
 }
 
+TEST(Ptx, ALongMoveBetweenAddressSpacesIsKept) {
+  for (const std::string size : {"256", "%i"})
+    EXPECT_THAT(ptx(R"(%own = alloca [256 x i8]
+                       %slot = getelementptr i8, ptr %own, i64 %i
+                       store volatile ptr %own, ptr %slot
+                       %to = load ptr, ptr %at
+                       call void @llvm.memmove.p0.p0.i64(ptr %to, ptr %own, i64 )" +
+                    size + ", i1 false)")
+                    .narrow,
+                ContainsRegex(R"(st(\.global)?\.b8)"))
+        << size;
+}
+
 std::string update(const std::string& words) { return ptx("%old = atomicrmw " + words).narrow; }
 
 TEST(Ptx, AtomicsKeepTheirOrder) {
@@ -188,6 +201,8 @@ TEST(Ptx, AtomicsKeepTheirOrder) {
 
 TEST(Ptx, AtomicsKeepTheirScope) {
   EXPECT_THAT(update("sub ptr %at, i32 1 monotonic"), HasSubstr("atom.relaxed.sys.add.u32"));
+  EXPECT_THAT(update("add ptr %at, i32 1 syncscope(\"device\") seq_cst"), HasSubstr(".sys.add"));
+  EXPECT_THAT(update("add ptr %at, i32 1 syncscope(\"device\") acq_rel"), Not(HasSubstr(".sys")));
   EXPECT_THAT(update("fsub ptr %at, double 1.0 monotonic"), HasSubstr("atom.relaxed.sys.add.f64"));
   EXPECT_THAT(update("fadd ptr %at, float 1.0 monotonic"), HasSubstr("atom.relaxed.sys.add.f32"));
   EXPECT_THAT(update("xchg ptr %at, ptr %array monotonic"), HasSubstr("atom.relaxed.sys.exch.b64"));

@@ -76,8 +76,12 @@ void lowerUpdate(AtomicRMWInst& Update) {
                   Scope);
   if (isAcquireOrStronger(Order))
     IRBuilder<>(Update.getNextNode()).CreateFence(AtomicOrdering::Acquire, Scope);
-  // A bare `atom` has device scope.
-  if (Scope == SyncScope::System) widenToSystem(Update, B);
+  // A bare `atom` has device scope. Programs, the SYCL-CTS among them, also share USM with the host
+  // through the strongest order at that scope.
+  if (Order == AtomicOrdering::SequentiallyConsistent &&
+      Update.getContext().getSyncScopeName(Scope) == "device")
+    Update.setSyncScopeID(SyncScope::System);
+  if (Update.getSyncScopeID() == SyncScope::System) widenToSystem(Update, B);
 }
 
 } // namespace
