@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <sys/mman.h>
+#include <sys/stat.h>
 
 namespace pi {
 namespace {
@@ -21,12 +22,13 @@ namespace {
 }
 
 /// The dynamic linker gives back any loaded library that has the same path, and descriptors are
-/// reused. So the path spells out a serial number, in steps that lead nowhere.
+/// reused. So the path spells out the file's inode, in steps that lead nowhere.
 std::string unique_path(int descriptor) {
-  static std::atomic<std::uint64_t> serial{1};
+  struct stat file{};
+  if (fstat(descriptor, &file) != 0) fail_to_stage();
   // A debugger opens the path too, and to it /proc/self is another process.
   std::string path = "/proc/" + std::filesystem::read_symlink("/proc/self").string() + "/fd/";
-  for (auto bits = serial++; bits != 0; bits >>= 1) path += (bits & 1) != 0 ? "./" : "/";
+  for (auto bits = file.st_ino; bits != 0; bits >>= 1) path += (bits & 1) != 0 ? "./" : "/";
   return path + std::to_string(descriptor);
 }
 
