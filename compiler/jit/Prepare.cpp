@@ -101,9 +101,9 @@ void specialize(CallInst& Call, IRBuilder<>& B, const pi_jit_request& Request) {
 void settleConstants(Module& M, const pi_jit_request& Request) {
   for (Function& F : M)
     lowerPrimitives(F, [&](Primitive Kind, CallInst& Call, IRBuilder<>& B) -> Value* {
-      if (Kind != Primitive::Specialize) return nullptr;
-      specialize(Call, B, Request);
-      return &Call;
+      if (Kind == Primitive::Specialize) specialize(Call, B, Request);
+      return Kind == Primitive::Specialize || Kind == Primitive::TakeBufferPointer ? &Call
+                                                                                   : nullptr;
     });
 }
 

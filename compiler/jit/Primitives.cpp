@@ -28,6 +28,7 @@ std::optional<Primitive> primitiveNamed(StringRef Name) {
       .Case("sub_group_lane", SubGroupLane)
       .Case("local_memory", LocalMemory)
       .Case("group_scratch", GroupScratch)
+      .Case("take_buffer_pointer", TakeBufferPointer)
       .Case("item_state", ItemState)
       .Case("space_of", SpaceOf)
       .Case("hierarchy_size", HierarchySize)

@@ -49,6 +49,7 @@ enum class Primitive {
   // No target sees the rest.
   /// `void __pisycl_specialize(name, value, size)` of <sycl/kernel_handler.hpp>.
   Specialize,
+  TakeBufferPointer,
   ItemState,
   HierarchySize,
   BeginItems,

@@ -135,8 +135,11 @@ std::vector<ImageProperty> impliedProperties(const Module& M) {
     for (const User* Call : Specialize->users())
       if (StringRef Name; getConstantStringInfo(Call->getOperand(0), Name))
         Constants += Name.str() + '\0';
-  return {{PI_PROPERTY_USED_ASPECTS, PI_PROPERTY_INTEGER, asBytes(ArrayRef(Aspects)).str()},
-          {PI_PROPERTY_CONSTANTS, PI_PROPERTY_BYTES, Constants}};
+  const uint64_t TakesPointers = M.getFunction("__pisycl_take_buffer_pointer") ? 1 : 0;
+  return {
+      {PI_PROPERTY_BUFFER_POINTERS, PI_PROPERTY_INTEGER, asBytes(ArrayRef(TakesPointers)).str()},
+      {PI_PROPERTY_USED_ASPECTS, PI_PROPERTY_INTEGER, asBytes(ArrayRef(Aspects)).str()},
+      {PI_PROPERTY_CONSTANTS, PI_PROPERTY_BYTES, Constants}};
 }
 
 } // namespace

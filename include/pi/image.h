@@ -59,6 +59,8 @@ typedef struct pi_image_property {
 #define PI_PROPERTY_USED_ASPECTS "used_aspects"
 /* Bytes: the names of the specialization constants that its binary reads, each ended by a 0. */
 #define PI_PROPERTY_CONSTANTS "constants"
+/* Integer: 1 if its binary asks an accessor for the start of its buffer. */
+#define PI_PROPERTY_BUFFER_POINTERS "buffer_pointers"
 
 /* String, which every kernel has: the mangled type that names it, or "" for an unnamed lambda. */
 #define PI_PROPERTY_KERNEL "kernel"

@@ -2,6 +2,7 @@
 
 #include "objects/interop_state.hpp"
 #include "objects/shared_with_host.hpp"
+#include "programs/kernel_code.hpp"
 #include "scheduler/reclaimer.hpp"
 #include "support/error.hpp"
 
@@ -82,6 +83,7 @@ ref<event_impl> command_group::submit_with_buffers() {
     if (use.writes) storage->was_written.store(true, std::memory_order_relaxed);
   for (std::size_t i = 0; i < accessors_.size(); ++i)
     requirements_[i].use.memory = choose_memory(*accessors_[i]);
+  if (kernel_ != nullptr && code_of(*kernel_).takes_buffer_pointers) require_around_ranges();
 
   ref<event_impl> event =
       generate<buffer_storage>(requirements_, dependencies, [&](const auto& all) {
@@ -90,6 +92,20 @@ ref<event_impl> command_group::submit_with_buffers() {
       }).get();
   if (bracket) bracket->close(*command_of(event), *event);
   return event;
+}
+
+// To touch these parts is undefined, but programs do, the SYCL-CTS among them.
+void command_group::require_around_ranges() {
+  for (std::size_t i = 0; i < accessors_.size(); ++i) {
+    auto around = requirements_[i];
+    const region whole = around.use.ordered;
+    const region range = around.use.data;
+    around.use.discards = false;
+    for (const region part : {region{whole.begin, range.begin}, region{range.end, whole.end}}) {
+      around.use.data = part;
+      if (part.begin < part.end) requirements_.push_back(around);
+    }
+  }
 }
 
 ref<event_impl> command_group::execute_and_print(event_span dependencies) {

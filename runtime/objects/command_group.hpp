@@ -85,6 +85,7 @@ private:
   };
 
   ref<event_impl> submit_with_buffers();
+  void require_around_ranges();
   memory_id choose_memory(const accessor_impl& accessor) const;
   /// The accessor's first byte in the memory that was chosen for it.
   std::byte* address_of(const accessor_impl& accessor) const;

@@ -23,6 +23,8 @@ public:
   void add(const pi_image& image, const pi_image_symbol& symbol) {
     const image_reader reader(image);
     code_.aspects |= reader.integer(symbol, PI_PROPERTY_USED_ASPECTS).value_or(0);
+    if (reader.integer(symbol, PI_PROPERTY_BUFFER_POINTERS) == 1)
+      code_.takes_buffer_pointers = true;
     for (const auto name : split(reader.bytes(symbol, PI_PROPERTY_CONSTANTS).value_or(""), '\0')) {
       const auto place = std::ranges::lower_bound(code_.constants, name);
       if (!name.empty() && (place == code_.constants.end() || *place != name))

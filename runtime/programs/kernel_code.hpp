@@ -26,6 +26,8 @@ struct kernel_code {
   std::uint64_t required_sub_group_size = 0;
   /// Bit n is set if a device needs sycl::aspect n to run it.
   std::uint64_t aspects = 0;
+  /// It asks an accessor for the start of its buffer, so it can reach past the accessor's range.
+  bool takes_buffer_pointers = false;
   /// The names of the specialization constants that it reads, sorted.
   std::vector<std::string> constants;
 };

@@ -61,6 +61,27 @@ TEST_F(Traffic, IndependentWorkSpreadsOverLanes) {
   EXPECT_EQ(plugin.queues, 4U);
 }
 
+TEST_F(Traffic, AKernelThatTakesAPointerGetsWhatIsAroundItsRange) {
+  ints data(1 << 17, 5);
+  {
+    sycl::buffer buffer(data);
+    queue.submit([&](sycl::handler& h) {
+      sycl::accessor part(buffer, h, 1024, 512, sycl::write_only, sycl::no_init);
+      h.parallel_for(1024, [=](sycl::id<1> i) {
+        const auto whole = part.get_multi_ptr<sycl::access::decorated::no>();
+        part[i] = whole[0] + whole[2000];
+        if (i == 0) whole[1] = 7;
+      });
+    });
+    queue.wait();
+    EXPECT_EQ(plugin.copied_bytes, (data.size() - 1024) * sizeof(int));
+  }
+  ints expected(data.size(), 5);
+  expected[1] = 7;
+  std::fill_n(&expected[512], 1024, 10);
+  EXPECT_EQ(data, expected);
+}
+
 TEST_F(Traffic, ABufferMovesOnceEachWayAndItsChainSoonNeedsNoEvents) {
   ints data(1 << 17);
   {

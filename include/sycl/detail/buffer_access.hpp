@@ -3,6 +3,7 @@
 
 #include <sycl/detail/closure_slot.hpp>
 #include <sycl/detail/element_access.hpp>
+#include <sycl/detail/target.hpp>
 #include <sycl/properties.hpp>
 
 namespace sycl {
@@ -124,6 +125,7 @@ protected:
   static constexpr bool is_assignable = Mode != access_mode::read && Mode != access_mode::atomic;
 
   typename element::value_type* buffer_start() const noexcept {
+    __pisycl_take_buffer_pointer();
     return first() - row_major(offset_, extent_);
   }
 

@@ -46,6 +46,9 @@ extern "C" {
 [[gnu::const]] void* __pisycl_item_state(std::size_t size) noexcept;
 [[gnu::const]] sycl::detail::memory_space __pisycl_space_of(const volatile void* address) noexcept;
 
+/// Does nothing. It gives a kernel PI_PROPERTY_BUFFER_POINTERS.
+void __pisycl_take_buffer_pointer() noexcept;
+
 // A kernel that calls the first of these is hierarchical. It runs as one work-item with a local
 // size of 1, whose variables the work-group shares. The exception is a function that begins and
 // ends with the next two, which all work-items run. It must not have been inlined.

@@ -105,7 +105,7 @@ private:
     if constexpr (std::is_pointer_v<Target>) {
       return target;
     } else {
-      return target.template get_multi_ptr<access::decorated::no>().get();
+      return &*target.begin();
     }
   }
 };

@@ -18,6 +18,7 @@ inline std::uint32_t __pisycl_sub_group_id() noexcept { return 0; }
 inline std::uint32_t __pisycl_sub_group_lane() noexcept { return 0; }
 inline void* __pisycl_local_memory() noexcept { return nullptr; }
 inline void* __pisycl_group_scratch(std::size_t) noexcept { return nullptr; }
+inline void __pisycl_take_buffer_pointer() noexcept {}
 inline std::size_t __pisycl_hierarchy_size(int) noexcept { return 1; }
 inline void __pisycl_begin_items() noexcept {}
 inline void __pisycl_end_items() noexcept {}
