@@ -132,6 +132,7 @@ public:
   }
   friend bool operator!=(const stream& a, const stream& b) noexcept { return !(a == b); }
 
+  // NOLINTBEGIN(bugprone-return-const-ref-from-parameter): the specification gives these types.
   friend const stream& operator<<(const stream& os, detail::statement_manipulator&& manipulator) {
     manipulator.apply(os.writer());
     return os;
@@ -145,6 +146,7 @@ public:
     os.writer().scalar(value);
     return os;
   }
+  // NOLINTEND(bugprone-return-const-ref-from-parameter)
   template <class T, addrspace Space, access::decorated Decorated>
   friend const stream& operator<<(const stream& os, const multi_ptr<T, Space, Decorated>& pointer) {
     return os << static_cast<const void*>(pointer.get());

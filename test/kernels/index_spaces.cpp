@@ -5,7 +5,6 @@
 
 #include <numeric>
 
-using testing::Each;
 using testing::ElementsAre;
 
 namespace {

@@ -1,4 +1,4 @@
-#include <sycl/detail/kernel_entry.hpp>
+#include <sycl/khr/split_headers/version.hpp>
 
 SYCL_EXTERNAL int from_shared(int x);
 

@@ -1,3 +1,3 @@
-#include <sycl/detail/kernel_entry.hpp>
+#include <sycl/khr/split_headers/version.hpp>
 
 [[gnu::visibility("default")]] SYCL_EXTERNAL int from_shared(int x) { return x + 1; }
