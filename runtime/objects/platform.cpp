@@ -44,7 +44,10 @@ platform_impl::platform_impl(const found_platform& found)
 
 context platform_impl::default_context() {
   const std::lock_guard lock(mutex_);
-  if (!default_context_) default_context_ = new context_impl(devices_, {}, {});
+  if (!default_context_) {
+    default_context_ = new context_impl(devices_, {}, {});
+    api().keep_until_exit(default_context_->native());
+  }
   return context(default_context_);
 }
 

@@ -69,7 +69,7 @@ private:
     const auto expected = backend_in_name(file);
     if (!expected.empty() && !wants(expected)) return;
 
-    auto loaded = std::make_unique<plugin>(file, wanted_.trace.calls);
+    auto loaded = std::make_unique<plugin>(file, layers{wanted_.trace.calls, wanted_.validate});
     if (!wants(loaded->backend())) return;
     if (wanted_.trace.discovery)
       std::fprintf(stderr,

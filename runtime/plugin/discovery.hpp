@@ -31,6 +31,7 @@ struct discovery {
     std::vector<std::string> extra_plugins;
     device_selection selection;
     settings::trace_levels trace;
+    bool validate = false;
   };
   /// Throws errc::invalid if the selection names an unknown backend.
   explicit discovery(const request& wanted);

@@ -8,14 +8,24 @@
 
 namespace sycl::detail {
 
+class validator;
+
 inline constexpr int layer_slot_count = 16;
 
-/// The table that the wrappers of each slot call.
-extern pi_function_table wrapped_tables[layer_slot_count];
+struct layer_slot {
+  pi_function_table below;
+  bool traces;
+  /// Null if calls are not validated.
+  validator* checks;
+};
+extern layer_slot layer_slots[layer_slot_count];
 
 /// Throws errc::runtime if all are taken.
 int take_layer_slot();
 void free_layer_slot(int slot) noexcept;
+
+/// Entries that call those below the slot, through its layers.
+pi_function_table layered_table(int slot);
 
 /// Calls `action.operator()<slot>()`.
 template <class Action>

@@ -50,8 +50,9 @@ std::string runtime_folder() {
 
 const discovery& discover() {
   static const discovery* const found = [] {
-    const auto* made = new discovery(
-        {runtime_folder(), settings::extra_plugins(), settings::devices(), settings::trace()});
+    const auto* made =
+        new discovery({runtime_folder(), settings::extra_plugins(), settings::devices(),
+                       settings::trace(), settings::validate()});
     program_plugins = made;
     renew_exit_hook();
     return made;

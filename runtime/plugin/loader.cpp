@@ -2,7 +2,8 @@
 #include "plugin/layer_slots.hpp"
 #include "plugin/plugin.hpp"
 #include "support/error.hpp"
-#include "trace/call_trace.hpp"
+#include "trace/describe.hpp"
+#include "validation/validator.hpp"
 
 #include <pi/elf.h>
 
@@ -60,18 +61,18 @@ template <int Slot>
 void default_hints_to_markers(pi_function_table& table) {
   if (!table.piextUSMEnqueuePrefetch)
     table.piextUSMEnqueuePrefetch = [](pi_queue queue, const void*, size_t, auto... ordering) {
-      return wrapped_tables[Slot].piEnqueueEventsWait(queue, ordering...);
+      return layer_slots[Slot].below.piEnqueueEventsWait(queue, ordering...);
     };
   if (!table.piextUSMEnqueueMemAdvise)
     table.piextUSMEnqueueMemAdvise = [](pi_queue queue, const void*, size_t, int32_t,
                                         auto... ordering) {
-      return wrapped_tables[Slot].piEnqueueEventsWait(queue, ordering...);
+      return layer_slots[Slot].below.piEnqueueEventsWait(queue, ordering...);
     };
 }
 
 } // namespace
 
-plugin::plugin(const std::string& path, bool trace_calls) {
+plugin::plugin(const std::string& path, layers wanted) {
   check_file(path);
   // Given a bare name, dlopen would search other folders.
   std::unique_ptr<void, int (*)(void*)> library(
@@ -79,13 +80,13 @@ plugin::plugin(const std::string& path, bool trace_calls) {
   if (!library) throw_error(errc::runtime, dlerror());
   const auto init = reinterpret_cast<init_function>(dlsym(library.get(), "piPluginInit"));
   if (!init) throw_error(errc::runtime, "the library is not a plugin: it has no piPluginInit");
-  start(init, trace_calls);
+  start(init, wanted);
   library_ = library.release();
 }
 
-plugin::plugin(init_function init, bool trace_calls) { start(init, trace_calls); }
+plugin::plugin(init_function init, layers wanted) { start(init, wanted); }
 
-void plugin::start(init_function init, bool trace_calls) {
+void plugin::start(init_function init, layers wanted) {
   const pi_plugin filled = initialize(init);
   backend_ = to_lower(filled.backend);
   version_ = filled.version ? filled.version : "unknown";
@@ -99,8 +100,15 @@ void plugin::start(init_function init, bool trace_calls) {
     unsupported_.emplace_back(#name);                                                              \
   }
 #include <pi/entry_points.def>
-  wrapped_tables[layer_slot_] = table_;
-  if (trace_calls) table_ = tracing_table(layer_slot_);
+  if (wanted.validate) validator_ = std::make_unique<validator>(backend_);
+  layer_slots[layer_slot_] = {table_, wanted.trace, validator_.get()};
+  if (wanted.trace || wanted.validate) table_ = layered_table(layer_slot_);
+}
+
+plugin::~plugin() { tear_down(); }
+
+void plugin::keep_until_exit(pi_context context) const {
+  if (validator_) validator_->keep_until_exit(context);
 }
 
 void plugin::tear_down() noexcept {

@@ -3,6 +3,7 @@
 #include <pi/pi.h>
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,6 +11,14 @@
 #include <vector>
 
 namespace sycl::detail {
+
+class validator;
+
+/// What calls go through on their way to a plugin.
+struct layers {
+  bool trace = false;
+  bool validate = false;
+};
 
 /// A backend's function table. No entry is null: an optional one that the plugin lacks has a
 /// default, or fails with PI_ERROR_UNSUPPORTED. After tear_down every entry fails.
@@ -19,15 +28,18 @@ public:
 
   /// Opens the library at `path`. Throws errc::runtime with the reason if it is not a usable
   /// plugin.
-  explicit plugin(const std::string& path, bool trace_calls = false);
+  explicit plugin(const std::string& path, layers wanted = {});
   /// For a plugin that is linked into the program.
-  explicit plugin(init_function init, bool trace_calls = false);
+  explicit plugin(init_function init, layers wanted = {});
   plugin(const plugin&) = delete;
   plugin& operator=(const plugin&) = delete;
-  ~plugin() { tear_down(); }
+  ~plugin();
 
   /// Finishes pending work and closes the library.
   void tear_down() noexcept;
+
+  /// Tells validation that a context is never released, and neither are its kernels.
+  void keep_until_exit(pi_context context) const;
 
   /// The name in selectors, such as "cuda".
   const std::string& backend() const noexcept { return backend_; }
@@ -72,7 +84,7 @@ public:
 
 private:
   bool is_torn_down() const noexcept { return layer_slot_ < 0; }
-  void start(init_function init, bool trace_calls);
+  void start(init_function init, layers wanted);
   [[noreturn, gnu::cold]] void throw_failure(pi_result result, const char* entry) const;
 
   pi_function_table table_{};
@@ -80,6 +92,7 @@ private:
   std::string version_;
   void* library_ = nullptr;
   std::vector<std::string_view> unsupported_;
+  std::unique_ptr<validator> validator_;
   /// Which set of wrappers serves this plugin, or -1 after tear_down.
   int layer_slot_ = -1;
 };

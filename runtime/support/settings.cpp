@@ -60,6 +60,8 @@ trace_levels trace() {
   return {.discovery = (*mask & 1) != 0, .calls = (*mask & 2) != 0};
 }
 
+bool validate() { return switch_of("PISYCL_VALIDATE", false); }
+
 std::string cache_directory() {
   if (!switch_of("SYCL_CACHE_PERSISTENT", true)) return {};
   if (const auto chosen = value_of("SYCL_CACHE_DIR"); !chosen.empty()) return path_of(chosen);

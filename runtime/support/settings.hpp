@@ -23,6 +23,8 @@ struct trace_levels {
 };
 /// SYCL_PI_TRACE
 trace_levels trace();
+/// PISYCL_VALIDATE
+bool validate();
 
 /// The kernel cache's folder, from SYCL_CACHE_DIR, XDG_CACHE_HOME or HOME. It may not exist yet.
 /// Empty if SYCL_CACHE_PERSISTENT is off, or none of the three is set.

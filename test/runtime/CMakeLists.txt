@@ -23,3 +23,10 @@ foreach(program IN ITEMS runtime_test runtime_traffic_test)
   set_tests_properties(${program}.discrete PROPERTIES TIMEOUT 600 LABELS native_cpu
     ENVIRONMENT PISYCL_PLUGINS=$<TARGET_FILE:discrete_plugin>)
 endforeach()
+
+# The runtime keeps to PI's contract. Its tests free bad pointers on purpose.
+add_test(NAME runtime_test.validated
+         COMMAND ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/on-backend discrete $<TARGET_FILE:runtime_test>)
+set_tests_properties(runtime_test.validated PROPERTIES TIMEOUT 600 LABELS native_cpu
+  ENVIRONMENT "PISYCL_VALIDATE=1;PISYCL_PLUGINS=$<TARGET_FILE:discrete_plugin>"
+  FAIL_REGULAR_EXPRESSION "PISYCL_VALIDATE.discrete.: [A-Za-z]+: [^0]")

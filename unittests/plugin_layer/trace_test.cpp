@@ -20,7 +20,7 @@ struct Trace : testing::Test {
   template <class Calls>
   std::string output_of(Calls calls, bool is_on = true) {
     testing::internal::CaptureStdout();
-    calls(plugin(piPluginInit, is_on).table());
+    calls(plugin(piPluginInit, {.trace = is_on}).table());
     const auto text = testing::internal::GetCapturedStdout();
     return text.substr(0, text.rfind("---> piTearDown("));
   }

@@ -8,11 +8,11 @@ namespace mock {
 namespace {
 
 backend* current = nullptr;
+std::uintptr_t handle_count = 0;
 
 template <class Handle>
 Handle fresh_handle() {
-  static std::uintptr_t count = 0;
-  return reinterpret_cast<Handle>(++count * 16);
+  return reinterpret_cast<Handle>(++handle_count * 16);
 }
 
 template <class Argument>

@@ -1,0 +1,1 @@
+target_sources(pisycl_objects PRIVATE validator.cpp)
