@@ -20,6 +20,7 @@ add_link_options(-fuse-ld=lld)
 # The public headers: pi/ and sycl/.
 add_library(pisycl_headers INTERFACE)
 target_include_directories(pisycl_headers INTERFACE ${PROJECT_SOURCE_DIR}/include)
+add_library(PiSYCL::PI ALIAS pisycl_headers)
 
 # Adds every folder below the current one that has a CMakeLists.txt.
 macro(pisycl_add_subdirectories)

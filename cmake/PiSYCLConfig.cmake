@@ -1,6 +1,7 @@
 # find_package(PiSYCL) gives
 #   PiSYCL::SYCL                       a target that links it is compiled as SYCL
 #   add_sycl_to_target(TARGET <name>)  the same, for that one target
+#   PiSYCL::PI                         the headers that a plugin needs
 # The project keeps its own C++ compiler for all other targets, and for linking.
 
 if(CMAKE_VERSION VERSION_LESS 3.20)
@@ -21,6 +22,9 @@ set_target_properties(PiSYCL::SYCL PROPERTIES
   IMPORTED_LOCATION "${_pisycl_prefix}/lib/libpisycl.so"
   INTERFACE_INCLUDE_DIRECTORIES "${_pisycl_prefix}/include"
   INTERFACE_COMPILE_FEATURES cxx_std_17)
+add_library(PiSYCL::PI INTERFACE IMPORTED GLOBAL)
+set_target_properties(PiSYCL::PI PROPERTIES
+  INTERFACE_INCLUDE_DIRECTORIES "${_pisycl_prefix}/include")
 unset(_pisycl_prefix)
 
 # SOURCES is accepted, as other implementations need it. All C++ sources are compiled as SYCL.

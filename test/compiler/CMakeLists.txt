@@ -1,9 +1,10 @@
 # These run sycl++ on sources that they write, and need no device.
 add_executable(compiler_test diagnostics_test.cpp driver_test.cpp headers_test.cpp package_test.cpp)
 target_compile_options(compiler_test PRIVATE -O0)
-target_compile_definitions(compiler_test PRIVATE CMAKE_COMMAND="${CMAKE_COMMAND}")
+target_compile_definitions(compiler_test PRIVATE CMAKE_COMMAND="${CMAKE_COMMAND}"
+  EXAMPLE_PLUGIN="${PROJECT_SOURCE_DIR}/examples/plugin")
 target_link_libraries(compiler_test PRIVATE pisycl_test_support GTest::gmock_main)
-add_dependencies(compiler_test pisycl-toolchain)
+add_dependencies(compiler_test pisycl-toolchain pi-conformance heat)
 add_test(NAME compiler_test COMMAND compiler_test)
 set_tests_properties(compiler_test PROPERTIES TIMEOUT 600)
 

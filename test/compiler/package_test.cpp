@@ -69,4 +69,21 @@ TEST_F(Package, AnInstallationWorksAfterItHasMoved) {
   EXPECT_THAT(support::run({"ninja", "-Cbuild", "-n"}).out, testing::HasSubstr("app.cpp.o"));
 }
 
+TEST_F(Package, TheExamplePluginBuildsOutsideTheTreeConformsAndRunsKernels) {
+  ASSERT_TRUE(
+      succeeds(support::run({CMAKE_COMMAND, "--install", build_tree(), "--prefix", "prefix"})));
+  std::filesystem::copy(EXAMPLE_PLUGIN, "source");
+  ASSERT_TRUE(succeeds_quietly(
+      support::run({CMAKE_COMMAND, "-GNinja", "-Ssource", "-Bbuild", "-DCMAKE_CXX_COMPILER=g++",
+                    "-DCMAKE_PREFIX_PATH=" + std::filesystem::absolute("prefix").string()})));
+  ASSERT_TRUE(succeeds(build()));
+  EXPECT_TRUE(succeeds(support::run({"prefix/bin/pi-conformance", "build/libpi_serial.so"})));
+  const auto solved =
+      support::run({build_tree() + "/bin/heat"}, {{"PISYCL_PLUGINS", "build/libpi_serial.so"},
+                                                  {"ONEAPI_DEVICE_SELECTOR", "serial:0"},
+                                                  {"PISYCL_VALIDATE", "1"}});
+  EXPECT_TRUE(succeeds_quietly(solved));
+  EXPECT_THAT(solved.out, testing::HasSubstr("Serial device"));
+}
+
 } // namespace

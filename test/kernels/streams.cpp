@@ -161,6 +161,8 @@ TEST_F(Streams, AFullStreamKeepsWhatFitsAndSaysSo) {
 }
 
 TEST_F(Streams, TheEventHasTheKernelsTimes) {
+  if (!sycl::device().has(sycl::aspect::queue_profiling))
+    GTEST_SKIP() << "the device cannot profile";
   sycl::queue timed(sycl::property::queue::enable_profiling{});
   const sycl::event done = timed.submit([](sycl::handler& cgh) {
     const sycl::stream out(16, 16, cgh);
