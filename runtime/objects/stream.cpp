@@ -1,8 +1,7 @@
 #include "objects/command_group.hpp"
 #include "objects/stream_text.hpp"
 #include "support/error.hpp"
-
-#include <cstdio>
+#include "trace/call_trace.hpp"
 
 namespace sycl::detail {
 namespace {
@@ -21,11 +20,6 @@ stream_record* allocate_records(lane_set& lanes, std::size_t capacity) {
                 " has not that much memory free");
   }
   return static_cast<stream_record*>(memory);
-}
-
-void write_out(const std::string& text) {
-  std::fwrite(text.data(), 1, text.size(), stdout);
-  std::fflush(stdout);
 }
 
 } // namespace
@@ -68,7 +62,7 @@ void stream_impl::print() {
   const std::size_t count = std::min(header.value, log.capacity);
   std::vector<stream_record> copies(is_in_reach ? 0 : count);
   read(copies.data(), 1, copies.size());
-  write_out(text_of({is_in_reach ? log.records + 1 : copies.data(), count}));
+  write_record(text_of({is_in_reach ? log.records + 1 : copies.data(), count}));
   if (header.value > count)
     warn(concat("a kernel wrote more than the ", log.capacity,
                 " characters that its stream was made for, and the rest is left out"));
@@ -78,6 +72,6 @@ stream_log open_stream(handler& cgh, std::size_t capacity) {
   return group_of(cgh).add_stream(capacity).log;
 }
 
-void print_at_once(const stream_record& record) { write_out(text_of({&record, 1})); }
+void print_at_once(const stream_record& record) { write_record(text_of({&record, 1})); }
 
 } // namespace sycl::detail

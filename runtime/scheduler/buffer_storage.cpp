@@ -117,12 +117,13 @@ tracked_event buffer_storage::copy(memory_id from, memory_id to, region where,
     return tracked_event(submit_host(
         nullptr, [bytes] { std::memcpy(bytes.destination, bytes.source, bytes.size); }, events));
   }
-  lane_set& lanes = *at(is_on_host(to) ? from : to).lanes;
+  const allocation& on_device = at(is_on_host(to) ? from : to);
   device_work work{.action = bytes, .is_implicit = true};
   // Every access to an image is to the whole of it.
-  if (const mem_handle& texels = at(is_on_host(to) ? from : to).image)
-    work.action = image_copy{texels.get(), address(is_on_host(to) ? to : from), is_on_host(to)};
-  return tracked_event(submit(lanes, work, events));
+  if (on_device.image)
+    work.action =
+        image_copy{on_device.image.get(), address(is_on_host(to) ? to : from), is_on_host(to)};
+  return tracked_event(submit(*on_device.lanes, work, events));
 }
 
 void buffer_storage::drop_redundant(std::vector<tracked_event>& events) {

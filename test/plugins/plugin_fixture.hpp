@@ -14,7 +14,6 @@ using sycl::errc;
 
 struct test_device {
   const plugin* owner;
-  pi_platform platform;
   found_device device;
 
   friend void PrintTo(const test_device& self, std::ostream* out) {
@@ -22,13 +21,12 @@ struct test_device {
   }
 };
 
-/// The selected devices of one backend, or of all.
-inline std::vector<test_device> devices_of(std::string_view backend = "") {
+/// The selected devices of one backend.
+inline std::vector<test_device> devices_of(std::string_view backend) {
   std::vector<test_device> all;
   for (const auto& platform : discover().platforms)
     for (const auto& device : platform.devices)
-      if (backend.empty() || device.label.backend == backend)
-        all.push_back({platform.owner, platform.handle, device});
+      if (device.label.backend == backend) all.push_back({platform.owner, device});
   return all;
 }
 

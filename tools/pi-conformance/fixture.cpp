@@ -117,13 +117,12 @@ pi_event device_fixture::copy(pi_queue on, void* to, const void* from, std::size
   return own(event);
 }
 
-pi_event device_fixture::launch(pi_queue on, pi_kernel kernel, pi_launch shape, closure values,
-                                pi_event after) {
+pi_event device_fixture::launch(pi_queue on, pi_kernel kernel, pi_launch shape, closure values) {
   const pi_bytes argument{&values, sizeof values};
   shape.num_args = 1;
   shape.args = &argument;
   pi_event event = nullptr;
-  CALL(piEnqueueKernelLaunch, on, kernel, &shape, after ? 1 : 0, &after, &event);
+  CALL(piEnqueueKernelLaunch, on, kernel, &shape, 0, nullptr, &event);
   values.number = 0; // The plugin must have its own copy by now.
   return own(event);
 }

@@ -59,8 +59,7 @@ protected:
   pi_event own(pi_event event);
   pi_event copy(pi_queue on, void* to, const void* from, std::size_t size,
                 pi_event after = nullptr);
-  pi_event launch(pi_queue on, pi_kernel kernel, pi_launch shape, closure values,
-                  pi_event after = nullptr);
+  pi_event launch(pi_queue on, pi_kernel kernel, pi_launch shape, closure values);
   /// Makes the first of these eight bytes odd, some tens of milliseconds from now.
   pi_event set_late(pi_queue on, unsigned char* flag);
 

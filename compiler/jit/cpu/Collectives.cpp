@@ -118,11 +118,7 @@ private:
     return B.CreateLoad(T, Result);
   }
 
-  void barrier() const {
-    B.CreateCall(B.GetInsertBlock()->getModule()->getOrInsertFunction("__pisycl_work_group_barrier",
-                                                                      B.getVoidTy()))
-        ->setConvergent();
-  }
+  void barrier() const { callPrimitive(B, "work_group_barrier", B.getVoidTy())->setConvergent(); }
 
   Lanes& L;
   IRBuilder<>& B;
