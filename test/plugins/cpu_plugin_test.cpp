@@ -124,6 +124,15 @@ TEST_P(CpuPlugin, BadLaunchesAreRefusedByTheirCause) {
   finish();
 }
 
+TEST_P(CpuPlugin, BadQueriesAndAlignmentsAreRefusedByTheirCause) {
+  char room = 0;
+  EXPECT_TRUE(throws(errc::invalid, "room",
+                     [&] { pi.piDeviceGetInfo(device, PI_DEVICE_INFO_NAME, 1, &room, nullptr); }));
+  void* memory = nullptr;
+  EXPECT_TRUE(throws(errc::invalid, "power of two",
+                     [&] { pi.piextUSMDeviceAlloc(context.get(), device, 8, 48, &memory); }));
+}
+
 TEST_P(CpuPlugin, BadProgramsAreRefused) {
   EXPECT_TRUE(throws(errc::build, "no kernel 'nobody'", [&] { load("nobody"); }));
   EXPECT_TRUE(throws(errc::build, "whole ELF", [&] { load("looping", binary().substr(0, 1000)); }));
