@@ -41,7 +41,8 @@ PI_DEFINE_ENUM(pi_binary_format, PI_BINARY_FORMATS);
 
 /* All are strings. */
 #define PI_PLATFORM_INFOS(X) \
-  X(PI_PLATFORM_INFO_NAME, 0) X(PI_PLATFORM_INFO_VENDOR, 1) X(PI_PLATFORM_INFO_VERSION, 2)
+  X(PI_PLATFORM_INFO_NAME, 0) X(PI_PLATFORM_INFO_VENDOR, 1) X(PI_PLATFORM_INFO_VERSION, 2) \
+  X(PI_PLATFORM_INFO_EXTENSIONS, 3) /* optional; names, with spaces between them */
 PI_DEFINE_ENUM(pi_platform_info, PI_PLATFORM_INFOS);
 
 /* A value is a uint64_t unless its line says otherwise. Sizes of memory are in bytes. */
@@ -69,7 +70,11 @@ PI_DEFINE_ENUM(pi_platform_info, PI_PLATFORM_INFOS);
   X(PI_DEVICE_INFO_MAX_PARAMETER_SIZE, 20) \
   X(PI_DEVICE_INFO_TIMER_RESOLUTION_NS, 21) \
   X(PI_DEVICE_INFO_PARTITIONS, 22)          /* holds pi_partition bits; only with piDevicePartition */ \
-  X(PI_DEVICE_INFO_PRINTF_BUFFER_SIZE, 23)  /* optional; UINT64_MAX for no limit */
+  X(PI_DEVICE_INFO_PRINTF_BUFFER_SIZE, 23)  /* optional; UINT64_MAX for no limit */ \
+  X(PI_DEVICE_INFO_EXTENSIONS, 24)          /* optional; string, as that of a platform */ \
+  X(PI_DEVICE_INFO_FREE_MEMORY, 25)         /* only with PI_FEATURE_FREE_MEMORY */ \
+  X(PI_DEVICE_INFO_PCI_ADDRESS, 26)         /* string, as "0000:3a:00.0"; only with its feature */ \
+  X(PI_DEVICE_INFO_WHY_NO_FORMAT, 27)       /* string; only if the format is PI_BINARY_UNKNOWN */
 PI_DEFINE_ENUM(pi_device_info, PI_DEVICE_INFOS);
 
 #define PI_DEVICE_FEATURES(X) \
@@ -84,7 +89,9 @@ PI_DEFINE_ENUM(pi_device_info, PI_DEVICE_INFOS);
   X(PI_FEATURE_USM_SYSTEM, 256)             /* Kernels can use any host pointer. */ \
   X(PI_FEATURE_HOST_MEMORY, 512)            /* The device's memory is the host's. */ \
   X(PI_FEATURE_DEDICATED_LOCAL_MEMORY, 1024) \
-  X(PI_FEATURE_ERROR_CORRECTION, 2048)
+  X(PI_FEATURE_ERROR_CORRECTION, 2048) \
+  X(PI_FEATURE_FREE_MEMORY, 4096) \
+  X(PI_FEATURE_PCI_ADDRESS, 8192)
 PI_DEFINE_ENUM(pi_device_feature, PI_DEVICE_FEATURES);
 
 /* Bits: the ways to make sub-devices. Those from NUMA on are affinity domains, the widest first. */
@@ -116,6 +123,24 @@ PI_DEFINE_ENUM(pi_profiling_info, PI_PROFILING_INFOS);
   X(PI_KERNEL_PRIVATE_MEM_SIZE, 3) \
   X(PI_KERNEL_NUM_ARGS, 4) /* only with piextKernelCreateWithNativeHandle */
 PI_DEFINE_ENUM(pi_kernel_group_info, PI_KERNEL_GROUP_INFOS);
+
+/* A pointer is to USM. A local argument is a uint32_t offset into the launch's local memory, and
+ * has the bytes up to the next such offset. */
+#define PI_ARGUMENT_KINDS(X) X(PI_ARGUMENT_VALUE, 0) X(PI_ARGUMENT_POINTER, 1) X(PI_ARGUMENT_LOCAL, 2)
+PI_DEFINE_ENUM(pi_argument_kind, PI_ARGUMENT_KINDS);
+
+#define PI_PROGRAM_STATES(X) X(PI_PROGRAM_INPUT, 0) X(PI_PROGRAM_OBJECT, 1) X(PI_PROGRAM_EXECUTABLE, 2)
+PI_DEFINE_ENUM(pi_program_state, PI_PROGRAM_STATES);
+
+#define PI_PROGRAM_INFOS(X) \
+  X(PI_PROGRAM_INFO_KERNEL_NAMES, 0) /* string, with ';' between the names */ \
+  X(PI_PROGRAM_INFO_BINARY, 1)       /* bytes that load faster, on a device of this architecture */
+PI_DEFINE_ENUM(pi_program_info, PI_PROGRAM_INFOS);
+
+#define PI_NATIVE_KINDS(X) \
+  X(PI_NATIVE_DEVICE, 0) X(PI_NATIVE_CONTEXT, 1) X(PI_NATIVE_QUEUE, 2) X(PI_NATIVE_EVENT, 3) \
+  X(PI_NATIVE_PROGRAM, 4) X(PI_NATIVE_KERNEL, 5) X(PI_NATIVE_MEM, 6)
+PI_DEFINE_ENUM(pi_native_kind, PI_NATIVE_KINDS);
 
 #define PI_USM_KINDS(X) X(PI_USM_UNKNOWN, 0) X(PI_USM_HOST, 1) X(PI_USM_DEVICE, 2) X(PI_USM_SHARED, 3)
 PI_DEFINE_ENUM(pi_usm_kind, PI_USM_KINDS);

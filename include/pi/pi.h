@@ -15,8 +15,8 @@ extern "C" {
 #endif
 
 /* The major versions of runtime and plugin must be equal. A minor version only appends. */
-#define PI_VERSION_MAJOR 1
-#define PI_VERSION_MINOR 1
+#define PI_VERSION_MAJOR 2
+#define PI_VERSION_MINOR 0
 
 typedef struct pi_platform_t* pi_platform;
 typedef struct pi_device_t* pi_device;
@@ -44,6 +44,8 @@ typedef struct pi_launch {
   const pi_bytes* args;
   /* Bytes of local memory for each work-group. */
   size_t local_memory_size;
+  /* One for each argument, or null if all are values. */
+  const pi_argument_kind* arg_kinds;
 } pi_launch;
 
 /* A copy of size[2] slices of size[1] rows of size[0] bytes. Pitches are in bytes. */
@@ -57,7 +59,7 @@ typedef struct pi_rect_copy {
   size_t size[3];
 } pi_rect_copy;
 
-/* An image whose texels have four channels. */
+/* An image whose texels have four channels. With 0 dimensions it is `slice_pitch` plain bytes. */
 typedef struct pi_image_desc {
   uint32_t dimensions;
   uint32_t extent[3]; /* 1 on unused axes. */
@@ -71,6 +73,8 @@ typedef struct pi_image_desc {
   pi_addressing_mode addressing;
   pi_bool is_normalized;
   pi_bool is_linear;
+  /* Blue comes first. Only piextMemCreateWithNativeHandle sets it: kernels reorder channels. */
+  pi_bool is_bgra;
 } pi_image_desc;
 
 typedef struct pi_usm_allocation {

@@ -14,6 +14,9 @@ namespace pisycl {
 /// The value of ONEAPI_DEVICE_SELECTOR that selects just this device, such as "cuda:0".
 PISYCL_EXPORT std::string selector_of(const sycl::device& device);
 
+/// Empty unless the device cannot run SYCL kernels. No standard selector picks such a device.
+PISYCL_EXPORT std::string why_no_kernels(const sycl::device& device);
+
 struct absent_backend {
   /// The backend's name, or a plugin's path if that name is not known.
   std::string name;

@@ -23,7 +23,9 @@ enum class aspect : int {
   usm_atomic_host_allocations,
   usm_shared_allocations,
   usm_atomic_shared_allocations,
-  usm_system_allocations
+  usm_system_allocations,
+  ext_intel_pci_address,
+  ext_intel_free_memory
 };
 
 // One binary runs on any plugin's devices, so the compiler knows only what PI requires of them all.

@@ -69,7 +69,7 @@ public:
   void single_task(const kernel& object) { launch_native(object, {}); }
 
   /// For a kernel that was made from a native one. An accessor becomes the address of its first
-  /// element, and a local accessor the 32-bit offset of its bytes in the launch's local memory.
+  /// element, and a local accessor what the backend has for local memory.
   template <class T>
   void set_arg(int index, const T& value) {
     set_argument(index, value, &value);
@@ -213,7 +213,10 @@ private:
   template <class T>
   void set_argument(int index, const T& value, const void* /*any*/) {
     static_assert(std::is_trivially_copyable_v<T>, "a kernel's argument must be plain data");
-    set_bytes(index, &value, sizeof value);
+    if constexpr (std::is_pointer_v<T>)
+      set_pointer(index, value);
+    else
+      set_bytes(index, &value, sizeof value);
   }
   template <class Accessor, class T, int D, access_mode Mode, target Where>
   void set_argument(int index, const Accessor& acc,
@@ -223,10 +226,12 @@ private:
   template <class Accessor, class T, int D, access_mode Mode>
   void set_argument(int index, const Accessor& acc,
                     const detail::local_access<T, D, Mode>* /*base*/) {
-    set_arg(index, static_cast<std::uint32_t>(offset_of(acc)));
+    set_local(index, static_cast<std::uint32_t>(offset_of(acc)));
   }
 
   void set_bytes(int index, const void* value, std::size_t size);
+  void set_pointer(int index, const volatile void* pointer);
+  void set_local(int index, std::uint32_t offset);
   void set_slot(int index, const detail::buffer_slot& slot);
   void launch_native(const kernel& object, const detail::launch_shape& shape);
   void store_constant(const char* name, const void* value, std::size_t size);

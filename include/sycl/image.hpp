@@ -53,6 +53,7 @@ public:
   AllocatorT get_allocator() const { return bytes_.get_allocator(); }
   PISYCL_PROPERTY_INTERFACE
 
+  friend const ref<buffer_impl>& impl_of(const image_base& a) noexcept { return impl_of(a.bytes_); }
   friend const void* identity_of(const image_base& a) noexcept { return identity_of(a.bytes_); }
   friend bool operator==(const image_base& a, const image_base& b) noexcept {
     return a.bytes_ == b.bytes_;

@@ -89,6 +89,7 @@ public:
     return bytes_.template get_property<Property>();
   }
 
+  friend const buffer_slot& slot_of(const image_access& a) noexcept { return slot_of(a.bytes_); }
   friend const void* identity_of(const image_access& a) noexcept { return identity_of(a.bytes_); }
   friend bool operator==(const image_access& a, const image_access& b) noexcept {
     return a.bytes_ == b.bytes_;

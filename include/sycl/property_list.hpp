@@ -14,7 +14,8 @@ enum class property_id : unsigned {
   use_mutex,
   context_bound,
   no_init,
-  initialize_to_identity
+  initialize_to_identity,
+  device_read_only
 };
 
 /// What the properties of a list hold beyond their presence.

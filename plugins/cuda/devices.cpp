@@ -100,6 +100,13 @@ std::uint32_t clock_mhz(int ordinal) {
   return attribute(device_at(ordinal), CU_DEVICE_ATTRIBUTE_CLOCK_RATE) / 1000;
 }
 
+std::string pci_address(int ordinal) {
+  std::array<char, 32> text{};
+  check(api.cuDeviceGetPCIBusId(text.data(), text.size() - 1, device_at(ordinal)),
+        "query the device");
+  return text.data();
+}
+
 context retain_context(int ordinal) {
   CUcontext primary = nullptr;
   check(api.cuDevicePrimaryCtxRetain(&primary, device_at(ordinal)), "open the device");
@@ -126,6 +133,13 @@ std::size_t printf_buffer_size() {
   std::size_t size = 0;
   check(api.cuCtxGetLimit(&size, CU_LIMIT_PRINTF_FIFO_SIZE), "query the context");
   return size;
+}
+
+std::size_t free_memory() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(api.cuMemGetInfo(&free, &total), "query the device");
+  return free;
 }
 
 int current_ordinal() {

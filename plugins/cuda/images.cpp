@@ -2,6 +2,8 @@
 #include "common/error.hpp"
 #include "cuda/libcuda.hpp"
 
+#include <algorithm>
+
 using namespace pi::cuda;
 
 namespace pi::gpu::driver {
@@ -9,16 +11,28 @@ namespace {
 
 CUarray native(array handle) { return std::bit_cast<CUarray>(handle); }
 
+struct format {
+  pi_channel_kind kind;
+  std::uint32_t bits;
+  CUarray_format native;
+};
+/// A texture decides whether unsigned channels read as integers or as fractions.
+constexpr format formats[] = {{PI_CHANNEL_FLOAT, 16, CU_AD_FORMAT_HALF},
+                              {PI_CHANNEL_FLOAT, 32, CU_AD_FORMAT_FLOAT},
+                              {PI_CHANNEL_SINT, 8, CU_AD_FORMAT_SIGNED_INT8},
+                              {PI_CHANNEL_SINT, 16, CU_AD_FORMAT_SIGNED_INT16},
+                              {PI_CHANNEL_SINT, 32, CU_AD_FORMAT_SIGNED_INT32},
+                              {PI_CHANNEL_UINT, 8, CU_AD_FORMAT_UNSIGNED_INT8},
+                              {PI_CHANNEL_UINT, 16, CU_AD_FORMAT_UNSIGNED_INT16},
+                              {PI_CHANNEL_UINT, 32, CU_AD_FORMAT_UNSIGNED_INT32},
+                              {PI_CHANNEL_UNORM, 8, CU_AD_FORMAT_UNORM_INT8X4},
+                              {PI_CHANNEL_UNORM, 16, CU_AD_FORMAT_UNORM_INT16X4}};
+
 CUarray_format format_of(const pi_image_desc& desc) {
-  const auto by_bits = [&](CUarray_format of_8, CUarray_format of_16, CUarray_format of_32) {
-    return desc.channel_bits == 8 ? of_8 : desc.channel_bits == 16 ? of_16 : of_32;
-  };
-  if (desc.kind == PI_CHANNEL_FLOAT)
-    return desc.channel_bits == 16 ? CU_AD_FORMAT_HALF : CU_AD_FORMAT_FLOAT;
-  if (desc.kind == PI_CHANNEL_SINT)
-    return by_bits(CU_AD_FORMAT_SIGNED_INT8, CU_AD_FORMAT_SIGNED_INT16, CU_AD_FORMAT_SIGNED_INT32);
-  return by_bits(CU_AD_FORMAT_UNSIGNED_INT8, CU_AD_FORMAT_UNSIGNED_INT16,
-                 CU_AD_FORMAT_UNSIGNED_INT32);
+  const pi_channel_kind kind = desc.kind == PI_CHANNEL_UNORM ? PI_CHANNEL_UINT : desc.kind;
+  for (const format& each : formats)
+    if (each.kind == kind && each.bits == desc.channel_bits) return each.native;
+  throw error(PI_ERROR_UNSUPPORTED, "the texture units have no such format");
 }
 
 CUDA_TEXTURE_DESC sampler_of(const pi_image_desc& desc) {
@@ -62,8 +76,25 @@ image create_image(const pi_image_desc& desc) {
   return {desc, std::bit_cast<array>(resource.res.array.hArray), handle};
 }
 
+pi_image_desc describe(array texels) {
+  CUDA_ARRAY3D_DESCRIPTOR shape{};
+  check(api.cuArray3DGetDescriptor(&shape, native(texels)), "query the array");
+  const auto* const found = std::ranges::find(formats, shape.Format, &format::native);
+  if (found == std::end(formats) || shape.NumChannels != 4 ||
+      (shape.Flags & (CUDA_ARRAY3D_LAYERED | CUDA_ARRAY3D_CUBEMAP)) != 0)
+    throw error(PI_ERROR_UNSUPPORTED, "SYCL has no image with the array's format or layers");
+  const auto side = [](std::size_t size) { return static_cast<std::uint32_t>(size); };
+  return {.dimensions = shape.Depth != 0    ? 3U
+                        : shape.Height != 0 ? 2U
+                                            : 1U,
+          .extent = {side(shape.Width), side(shape.Height), side(shape.Depth)},
+          .kind = found->kind,
+          .channel_bits = found->bits};
+}
+
 void destroy(const image& made) noexcept {
-  (made.desc.is_sampled ? api.cuTexObjectDestroy : api.cuSurfObjectDestroy)(made.handle);
+  (made.desc.is_sampled ? api.cuTexObjectDestroy
+                        : api.cuSurfObjectDestroy)(made.handle.value_or(0));
   api.cuArrayDestroy(native(made.texels));
 }
 

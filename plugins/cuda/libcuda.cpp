@@ -67,6 +67,9 @@ void open_library() {
   require(api.event_elapsed_time, "cuEventElapsedTime");
   require(api.mem_prefetch_async, "cuMemPrefetchAsync");
   require(api.mem_advise, "cuMemAdvise");
+  find(api.module_get_function_count, "cuModuleGetFunctionCount");
+  find(api.module_enumerate_functions, "cuModuleEnumerateFunctions");
+  find(api.func_get_name, "cuFuncGetName");
   find(api.func_get_param_info, "cuFuncGetParamInfo");
 }
 

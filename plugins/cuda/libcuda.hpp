@@ -23,6 +23,7 @@ namespace pi::cuda {
   X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize) X(cuStreamQuery) X(cuStreamWaitEvent)\
   X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord) X(cuEventSynchronize) X(cuEventQuery)        \
   X(cuModuleLoadDataEx) X(cuModuleUnload) X(cuModuleGetFunction)                                   \
+  X(cuDeviceGetPCIBusId) X(cuMemGetInfo) X(cuArray3DGetDescriptor)                                 \
   X(cuFuncGetAttribute) X(cuFuncSetAttribute) X(cuLaunchKernelEx)
 // clang-format on
 
@@ -35,7 +36,10 @@ struct functions {
   CUresult (*event_elapsed_time)(float* milliseconds, CUevent start, CUevent end);
   CUresult (*mem_prefetch_async)(CUdeviceptr memory, size_t size, CUdevice to, CUstream stream);
   CUresult (*mem_advise)(CUdeviceptr memory, size_t size, CUmem_advise advice, CUdevice device);
-  /// Null before CUDA 12.4.
+  // These are null before CUDA 12.4.
+  CUresult (*module_get_function_count)(unsigned* count, CUmodule module);
+  CUresult (*module_enumerate_functions)(CUfunction* functions, unsigned count, CUmodule module);
+  CUresult (*func_get_name)(const char** name, CUfunction function);
   CUresult (*func_get_param_info)(CUfunction function, size_t index, size_t* offset, size_t* size);
 };
 

@@ -1,4 +1,5 @@
 // The adapter's modules, functions and launches.
+#include "common/error.hpp"
 #include "cuda/libcuda.hpp"
 
 using namespace pi::cuda;
@@ -59,6 +60,24 @@ function find_function(module in, const std::string& symbol) {
   const CUresult result = api.cuModuleGetFunction(&found, native(in), symbol.c_str());
   if (result != CUDA_SUCCESS) fail(result, "find the kernel '" + symbol + '\'');
   return std::bit_cast<function>(found);
+}
+
+std::vector<std::string> function_names(module in) {
+  if (!api.module_enumerate_functions)
+    throw error(PI_ERROR_UNSUPPORTED, "the driver is too old to list a module's kernels");
+  unsigned count = 0;
+  check(api.module_get_function_count(&count, native(in)), "list the module's kernels");
+  std::vector<CUfunction> all(count);
+  if (count != 0)
+    check(api.module_enumerate_functions(all.data(), count, native(in)),
+          "list the module's kernels");
+  std::vector<std::string> names;
+  for (const CUfunction each : all) {
+    const char* name = nullptr;
+    check(api.func_get_name(&name, each), "list the module's kernels");
+    names.emplace_back(name);
+  }
+  return names;
 }
 
 function_properties describe(function handle) {

@@ -20,7 +20,7 @@ std::size_t host_memory_size() {
 
 class driver_memory final : public pi::common::memory_source {
 public:
-  driver_memory(pi_device_t& device, pi_usm_kind kind, std::size_t capacity)
+  driver_memory(device_context& device, pi_usm_kind kind, std::size_t capacity)
       : device_(device), kind_(kind), capacity_(capacity) {}
 
   void* allocate(std::size_t size) override {
@@ -36,7 +36,7 @@ public:
   }
 
 private:
-  pi_device_t& device_;
+  device_context& device_;
   pi_usm_kind kind_;
   std::size_t capacity_;
 };
@@ -56,15 +56,17 @@ void* allocate(pi_context context, pi_usm_kind kind, pi_device device, std::size
 
 } // namespace
 
-pi_context_t::pi_context_t(std::span<const pi_device> members)
-    : devices(members.begin(), members.end()) {
+pi_context_t::pi_context_t(std::span<const pi_device> members, driver::context given)
+    : devices(members.begin(), members.end()),
+      adopted(given ? std::make_unique<device_context>(members.front()->properties, given)
+                    : nullptr) {
   const auto add_pool = [&](pi_usm_kind kind, pi_device_t& device, std::size_t capacity) {
     memory.add(kind, kind == PI_USM_HOST ? nullptr : &device,
-               std::make_unique<driver_memory>(device, kind, capacity),
+               std::make_unique<driver_memory>(member(&device), kind, capacity),
                {driver::allocation_alignment, capacity / cache_divisor});
   };
   for (pi_device device : devices) {
-    device->open();
+    member(device).open();
     add_pool(PI_USM_DEVICE, *device, device->properties.memory_size);
     if (device->properties.features & PI_FEATURE_USM_SHARED)
       add_pool(PI_USM_SHARED, *device, device->properties.memory_size);
@@ -72,10 +74,16 @@ pi_context_t::pi_context_t(std::span<const pi_device> members)
   add_pool(PI_USM_HOST, *devices.front(), host_memory_size());
 }
 
-pi_device_t& pi_context_t::member(pi_device device) const {
+device_context& pi_context_t::member(pi_device device) const {
   if (std::ranges::find(devices, device) == devices.end())
     throw pi::error(PI_ERROR_INVALID_VALUE, "the device is not one of the context's");
-  return *device;
+  return adopted ? *adopted : device->shared;
+}
+
+pi_device pi_context_t::only_device(const char* object) const {
+  if (devices.size() == 1) return devices.front();
+  throw pi::error(PI_ERROR_INVALID_VALUE, std::string("a native ") + object +
+                                              " is of one device; make a context of just that one");
 }
 
 void pi::entry::piContextCreate(uint32_t num_devices, const pi_device* devices,

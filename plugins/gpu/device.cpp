@@ -19,7 +19,7 @@ std::uint64_t pi::gpu::host_time_ns() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-pi_device_t::~pi_device_t() {
+device_context::~device_context() {
   if (!context_) return;
   {
     const auto current = make_current();
@@ -34,21 +34,23 @@ pi_device_t::~pi_device_t() {
     if (anchor_stream_) driver::destroy(anchor_stream_);
     if (anchor_) driver::destroy(anchor_);
   }
-  driver::release_context(properties.ordinal);
+  if (is_shared_) driver::release_context(properties.ordinal);
 }
 
-void pi_device_t::open() {
+void device_context::open() {
   const std::lock_guard lock(setup_mutex_);
   if (!context_) context_ = driver::retain_context(properties.ordinal);
+  // As after a call of the vendor's runtime, a thread that had no context can now call the driver.
+  const auto current = make_current();
 }
 
-void pi_device_t::finish() const noexcept {
+void device_context::finish() const noexcept {
   if (!context_) return;
   const auto current = make_current();
   driver::synchronize_context();
 }
 
-lane pi_device_t::take_lane() {
+lane device_context::take_lane() {
   {
     const std::lock_guard lock(pools_mutex_);
     const auto idle = std::ranges::find_if(
@@ -66,12 +68,12 @@ lane pi_device_t::take_lane() {
   throw pi::error(PI_ERROR_OUT_OF_HOST_MEMORY, "no pinned host memory is left for a queue");
 }
 
-void pi_device_t::recycle(lane used) noexcept {
+void device_context::recycle(lane used) noexcept {
   const std::lock_guard lock(pools_mutex_);
   spare_lanes_.push_back(used);
 }
 
-driver::event pi_device_t::take_event(bool is_timed) {
+driver::event device_context::take_event(bool is_timed) {
   std::unique_lock lock(pools_mutex_);
   auto& spares = spare_events_[is_timed];
   if (spares.empty()) {
@@ -83,7 +85,7 @@ driver::event pi_device_t::take_event(bool is_timed) {
   return found;
 }
 
-void pi_device_t::recycle(driver::event used, bool is_timed) noexcept {
+void device_context::recycle(driver::event used, bool is_timed) noexcept {
   {
     const std::lock_guard lock(pools_mutex_);
     auto& spares = spare_events_[is_timed];
@@ -94,14 +96,14 @@ void pi_device_t::recycle(driver::event used, bool is_timed) noexcept {
   driver::destroy(used);
 }
 
-driver::function pi_device_t::fill_kernel() {
+driver::function device_context::fill_kernel() {
   const std::lock_guard lock(setup_mutex_);
   if (!fill_module_) fill_module_ = driver::load(driver::fill_binary);
   if (!fill_kernel_) fill_kernel_ = driver::find_function(fill_module_, "fill");
   return fill_kernel_;
 }
 
-std::uint64_t pi_device_t::host_time_of(driver::event done) {
+std::uint64_t device_context::host_time_of(driver::event done) {
   const std::lock_guard lock(setup_mutex_);
   if (!anchor_stream_) anchor_stream_ = driver::create_stream();
   if (!anchor_) anchor_ = driver::create_event(true);

@@ -10,20 +10,21 @@
 namespace pi::gpu {
 
 /// Makes a context current for a while. Another that was current comes back, since it may be the
-/// program's own choice of device.
+/// program's own choice of device. If none was, the device's shared one stays, which saves a call.
 class current_context {
 public:
-  explicit current_context(driver::context wanted) noexcept
-      : wanted_(wanted), previous_(driver::exchange_context(wanted)) {}
+  current_context(driver::context wanted, bool may_stay) noexcept
+      : previous_(driver::exchange_context(wanted)),
+        restores_(previous_ != wanted && (previous_ || !may_stay)) {}
   current_context(const current_context&) = delete;
   current_context& operator=(const current_context&) = delete;
   ~current_context() {
-    if (previous_ && previous_ != wanted_) driver::exchange_context(previous_);
+    if (restores_) driver::exchange_context(previous_);
   }
 
 private:
-  driver::context wanted_;
   driver::context previous_;
+  bool restores_;
 };
 
 /// A stream, and where its kernels report a failed assertion.
@@ -34,50 +35,62 @@ struct lane {
 
 std::uint64_t host_time_ns();
 
-} // namespace pi::gpu
-
-/// A GPU, and the driver objects that all PI contexts on it share. Thread-safe.
-struct pi_device_t {
-  pi_device_t(const pi::gpu::driver::platform_properties& platform,
-              const pi::gpu::driver::device_properties& properties)
-      : platform(platform), properties(properties) {}
-  ~pi_device_t();
+/// A context of the driver on one GPU, and the objects that are pooled in it. Thread-safe.
+class device_context {
+public:
+  /// With no `given` context, it is the one that the whole process shares.
+  explicit device_context(const driver::device_properties& properties,
+                          driver::context given = nullptr)
+      : properties(properties), is_shared_(!given), context_(given) {}
+  ~device_context();
 
   /// Takes the driver's context, which is slow the first time. All below needs it.
   void open();
-  [[nodiscard]] pi::gpu::current_context make_current() const {
-    return pi::gpu::current_context(context_.load(std::memory_order_relaxed));
+  [[nodiscard]] current_context make_current() const {
+    return {context_.load(std::memory_order_relaxed), is_shared_};
   }
-  pi::gpu::driver::context native_context() const { return context_; }
+  driver::context native_context() const { return context_; }
   /// Waits for all work on the device, if it is open.
   void finish() const noexcept;
 
   /// The lane may still have work, which runs on.
-  void recycle(pi::gpu::lane used) noexcept;
-  void recycle(pi::gpu::driver::event used, bool is_timed) noexcept;
+  void recycle(lane used) noexcept;
+  void recycle(driver::event used, bool is_timed) noexcept;
 
   // These need the device current.
-  pi::gpu::lane take_lane();
-  pi::gpu::driver::event take_event(bool is_timed);
-  pi::gpu::driver::function fill_kernel();
+  lane take_lane();
+  driver::event take_event(bool is_timed);
+  driver::function fill_kernel();
   /// When a timed event, which is done, happened by the host's clock.
-  std::uint64_t host_time_of(pi::gpu::driver::event done);
+  std::uint64_t host_time_of(driver::event done);
+
+  const driver::device_properties& properties;
+
+private:
+  const bool is_shared_;
+  std::atomic<driver::context> context_;
+
+  std::mutex pools_mutex_;
+  std::vector<lane> spare_lanes_;
+  std::array<std::vector<driver::event>, 2> spare_events_; ///< By whether timed.
+
+  std::mutex setup_mutex_; ///< For all below.
+  driver::module fill_module_ = nullptr;
+  driver::function fill_kernel_ = nullptr;
+  /// A moment that is known on both clocks.
+  driver::stream anchor_stream_ = nullptr;
+  driver::event anchor_ = nullptr;
+  std::uint64_t anchor_time_ns_ = 0;
+};
+
+} // namespace pi::gpu
+
+struct pi_device_t {
+  pi_device_t(const pi::gpu::driver::platform_properties& platform,
+              const pi::gpu::driver::device_properties& properties)
+      : platform(platform), properties(properties), shared(properties) {}
 
   const pi::gpu::driver::platform_properties& platform;
   const pi::gpu::driver::device_properties& properties;
-
-private:
-  std::atomic<pi::gpu::driver::context> context_ = nullptr;
-
-  std::mutex pools_mutex_;
-  std::vector<pi::gpu::lane> spare_lanes_;
-  std::array<std::vector<pi::gpu::driver::event>, 2> spare_events_; ///< By whether timed.
-
-  std::mutex setup_mutex_; ///< For all below.
-  pi::gpu::driver::module fill_module_ = nullptr;
-  pi::gpu::driver::function fill_kernel_ = nullptr;
-  /// A moment that is known on both clocks.
-  pi::gpu::driver::stream anchor_stream_ = nullptr;
-  pi::gpu::driver::event anchor_ = nullptr;
-  std::uint64_t anchor_time_ns_ = 0;
+  pi::gpu::device_context shared;
 };

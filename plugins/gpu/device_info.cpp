@@ -24,7 +24,7 @@ void pi::entry::piDeviceGetInfo(pi_device device, pi_device_info name, size_t si
   case PI_DEVICE_INFO_ARCHITECTURE:
     return answer(known.architecture);
   case PI_DEVICE_INFO_FEATURES:
-    return answer(known.features);
+    return answer(known.features | PI_FEATURE_FREE_MEMORY | PI_FEATURE_PCI_ADDRESS);
   case PI_DEVICE_INFO_COMPUTE_UNITS:
     return answer(known.compute_units);
   case PI_DEVICE_INFO_CLOCK_MHZ:
@@ -50,11 +50,15 @@ void pi::entry::piDeviceGetInfo(pi_device device, pi_device_info name, size_t si
     return answer(known.max_parameter_size - sizeof(pi_gpu_launch));
   case PI_DEVICE_INFO_TIMER_RESOLUTION_NS:
     return answer(known.timer_resolution_ns);
+  case PI_DEVICE_INFO_FREE_MEMORY:
   case PI_DEVICE_INFO_PRINTF_BUFFER_SIZE: {
-    device->open();
-    const auto current = device->make_current();
-    return answer(gpu::driver::printf_buffer_size());
+    device->shared.open();
+    const auto current = device->shared.make_current();
+    return answer(name == PI_DEVICE_INFO_FREE_MEMORY ? gpu::driver::free_memory()
+                                                     : gpu::driver::printf_buffer_size());
   }
+  case PI_DEVICE_INFO_PCI_ADDRESS:
+    return answer(gpu::driver::pci_address(known.ordinal));
   default:
     info_result::unknown(name);
   }

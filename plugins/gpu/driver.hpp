@@ -54,6 +54,7 @@ struct platform_properties {
 platform_properties start();
 /// Apart from the properties, since the driver takes milliseconds over it.
 std::uint32_t clock_mhz(int ordinal);
+std::string pci_address(int ordinal);
 
 /// The device's context that the whole process shares, other GPU libraries included.
 context retain_context(int ordinal);
@@ -63,6 +64,7 @@ context exchange_context(context next) noexcept;
 void synchronize_context() noexcept;
 int current_ordinal();
 std::size_t printf_buffer_size();
+std::size_t free_memory();
 
 /// Of all that `allocate` returns.
 inline constexpr std::size_t allocation_alignment = 256;
@@ -104,6 +106,8 @@ struct function_properties {
 module load(const std::string& binary);
 void unload(module handle) noexcept;
 function find_function(module in, const std::string& symbol);
+/// Throws PI_ERROR_UNSUPPORTED if the driver does not tell.
+std::vector<std::string> function_names(module in);
 function_properties describe(function handle);
 /// Lets launches ask for up to `size` bytes of local memory.
 void allow_local_memory(function handle, std::size_t size);
@@ -129,10 +133,12 @@ void advise(const void* memory, std::size_t size, std::int32_t advice, int ordin
 struct image {
   pi_image_desc desc;
   array texels;
-  std::uint64_t handle;
+  std::optional<std::uint64_t> handle;
 };
 /// Throws PI_ERROR_UNSUPPORTED if the device takes no such image.
 image create_image(const pi_image_desc& desc);
+/// Gives all but the pitches. Throws PI_ERROR_UNSUPPORTED unless SYCL has its format.
+pi_image_desc describe(array texels);
 void destroy(const image& made) noexcept;
 /// These may block, as `copy` does.
 void write_image(stream on, const image& destination, const void* source);

@@ -18,6 +18,8 @@ struct pi_event_t : pi::ref_counted<pi_event_t> {
 
   const pi::ref<pi_queue_t> queue;
   pi::gpu::driver::event end = nullptr;
+  /// The program's own event, which `end` follows.
+  pi::gpu::driver::event given = nullptr;
   std::uint64_t last_launch = 0;
 
 private:

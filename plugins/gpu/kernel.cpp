@@ -18,14 +18,15 @@ struct pi_program_t : pi::ref_counted<pi_program_t> {
     narrow = driver::load(std::string(binary.substr(0, gap)));
   }
 
-  /// Stands for the module of a native kernel, which is not ours.
-  pi_program_t(pi_context context, pi_device target)
-      : context(context), device(context->member(target)), waits_itself(false) {}
+  /// Over the program's own module, which is null if only a kernel of it is known.
+  pi_program_t(pi_context context, driver::module given)
+      : context(context), device(context->member(context->only_device("module or kernel"))),
+        waits_itself(false), narrow(given), is_borrowed_(true) {}
 
   ~pi_program_t() {
     device.finish(); // Launches hold no reference, so one may be pending.
     const auto current = device.make_current();
-    if (narrow) driver::unload(narrow);
+    if (!is_borrowed_) driver::unload(narrow);
     if (wide_) driver::unload(wide_);
   }
 
@@ -40,11 +41,12 @@ struct pi_program_t : pi::ref_counted<pi_program_t> {
   }
 
   const pi::ref<pi_context_t> context;
-  pi_device_t& device;
+  device_context& device;
   const bool waits_itself;
   driver::module narrow = nullptr;
 
 private:
+  bool is_borrowed_ = false;
   std::mutex mutex_;
   std::string wide_binary_;
   driver::module wide_ = nullptr;
@@ -103,6 +105,28 @@ void pi::entry::piProgramCreateWithBinary(pi_context context, pi_device device, 
   *program = new pi_program_t(context, device, {static_cast<const char*>(binary), size});
 }
 
+void pi::entry::piextProgramCreateWithNativeHandles(pi_context context, uint32_t num_handles,
+                                                    const uintptr_t* handles,
+                                                    pi_program_state state, pi_program* program) {
+  if (num_handles != 1 || handles[0] == 0 || state != PI_PROGRAM_EXECUTABLE)
+    throw error(PI_ERROR_INVALID_VALUE, "a native module must be one, not null, and executable");
+  *program = new pi_program_t(context, std::bit_cast<driver::module>(handles[0]));
+}
+
+void pi::entry::piextProgramGetNativeHandle(pi_program program, uintptr_t* handle) {
+  *handle = std::bit_cast<uintptr_t>(program->narrow);
+}
+
+void pi::entry::piProgramGetInfo(pi_program program, pi_program_info name, size_t size, void* value,
+                                 size_t* size_ret) {
+  if (name != PI_PROGRAM_INFO_KERNEL_NAMES)
+    throw error(PI_ERROR_UNSUPPORTED, "the driver does not tell this about a module");
+  const auto current = program->device.make_current();
+  std::string names;
+  for (const std::string& each : driver::function_names(program->narrow)) names += each + ';';
+  info_result{size, value, size_ret}(names);
+}
+
 PI_DEFINE_REFERENCE_COUNTING(Program, pi_program)
 
 void pi::entry::piKernelCreate(pi_program program, const char* name, pi_kernel* kernel) {
@@ -112,12 +136,18 @@ void pi::entry::piKernelCreate(pi_program program, const char* name, pi_kernel* 
   *kernel = new pi_kernel_t(program, driver::find_function(program->narrow, symbol), symbol);
 }
 
-void pi::entry::piextKernelCreateWithNativeHandle(pi_context context, pi_device device,
-                                                  uintptr_t handle, pi_kernel* kernel) {
+void pi::entry::piextKernelCreateWithNativeHandle(pi_context context, uintptr_t handle,
+                                                  pi_kernel* kernel) {
   if (handle == 0) throw error(PI_ERROR_INVALID_VALUE, "the native kernel is null");
-  const auto program = ref<pi_program_t>::adopt(new pi_program_t(context, device));
-  const auto current = device->make_current();
+  const auto program = ref<pi_program_t>::adopt(new pi_program_t(context, nullptr));
+  const auto current = program->device.make_current();
   *kernel = new pi_kernel_t(program.get(), std::bit_cast<driver::function>(handle));
+}
+
+void pi::entry::piextKernelGetNativeProgram(pi_kernel kernel, uintptr_t* handle) {
+  if (!kernel->program->narrow)
+    throw error(PI_ERROR_UNSUPPORTED, "the module of a kernel from make_kernel is not known");
+  piextProgramGetNativeHandle(kernel->program.get(), handle);
 }
 
 void pi::entry::piextKernelGetNativeHandle(pi_kernel kernel, uintptr_t* handle) {

@@ -14,7 +14,7 @@ constinit pi_platform the_platform = nullptr;
 void finish_all_devices() {
   const std::lock_guard lock(platform_mutex);
   if (!the_platform) return;
-  for (const pi_device_t& device : the_platform->devices) device.finish();
+  for (const pi_device_t& device : the_platform->devices) device.shared.finish();
 }
 
 } // namespace

@@ -6,7 +6,7 @@ using namespace pi::gpu;
 
 namespace {
 
-lane clean_lane(pi_device_t& device) {
+lane clean_lane(device_context& device) {
   const auto current = device.make_current();
   const lane taken = device.take_lane();
   taken.failure->state = PI_GPU_NO_FAILURE;
@@ -18,7 +18,7 @@ lane clean_lane(pi_device_t& device) {
 pi_queue_t::pi_queue_t(pi_context context, pi_device device, pi_queue_flags flags,
                        std::optional<driver::stream> given)
     : context(context), device(context->member(device)),
-      is_profiled((flags & PI_QUEUE_PROFILING) != 0), lane(clean_lane(*device)),
+      is_profiled((flags & PI_QUEUE_PROFILING) != 0), lane(clean_lane(this->device)),
       stream(given.value_or(lane.stream)) {}
 
 pi_queue_t::~pi_queue_t() {

@@ -14,7 +14,7 @@ struct pi_queue_t : pi::ref_counted<pi_queue_t> {
   void report_failure(std::uint64_t last_launch) const;
 
   const pi::ref<pi_context_t> context;
-  pi_device_t& device;
+  pi::gpu::device_context& device;
   const bool is_profiled;
   const pi::gpu::lane lane;
   const pi::gpu::driver::stream stream;

@@ -14,7 +14,7 @@ namespace {
 using bytes = std::span<const std::byte>;
 
 /// `pattern` has 8 or 16 bytes.
-void fill_by_kernel(pi_device_t& device, driver::stream stream, void* destination, bytes pattern,
+void fill_by_kernel(device_context& device, driver::stream stream, void* destination, bytes pattern,
                     std::size_t size) {
   constexpr std::uint32_t block = 256;
   constexpr std::uint32_t words_per_thread = 4;

@@ -2,6 +2,8 @@
 
 #include "scheduler/buffer_storage.hpp"
 
+#include <sycl/detail/image_layout.hpp>
+
 namespace sycl::detail {
 
 /// What the copies of a buffer or a sub-buffer share, reinterpreted ones included. Commands own
@@ -40,6 +42,8 @@ private:
   bool is_redirected_ = false;
   ref<final_data> final_data_;
 };
+
+image_format format_of(const pi_image_desc& desc);
 
 /// Makes `use` on the host for as long as the result lives, and waits until it may start.
 /// `use.memory` is chosen here unless `memory` is given. Gives the storage's address there.

@@ -9,12 +9,26 @@
 
 namespace sycl::detail {
 
+/// The part of a bundle that came from the driver's own programs and kernels.
+struct native_code {
+  /// Holds `program` and, if it is executable, its kernels.
+  void add(program_handle program, bundle_state state);
+  /// Gives the kernel an identity, by its name.
+  void add(const std::string& name, kernel_handle kernel);
+  /// Compiles or links the programs.
+  void advance(const context_impl& owner, bundle_state state);
+
+  std::vector<program_handle> programs;
+  std::map<const kernel_code*, kernel_handle> kernels;
+};
+
 /// A set of kernels and values of specialization constants. The code itself is in the context's
 /// kernel caches, which key it by those values.
 class bundle_impl final : public counted {
 public:
   bundle_impl(ref<context_impl> owner, std::vector<device> members,
-              std::vector<const kernel_code*> codes, constant_values values);
+              std::vector<const kernel_code*> codes, constant_values values,
+              native_code adopted = {});
 
   bool has(const kernel_code& code) const;
   bool has(const device_impl& member) const;
@@ -25,8 +39,7 @@ public:
   const std::vector<device> devices;
   /// Each once, ordered by `index`.
   const std::vector<const kernel_code*> kernels;
-  /// Set if the bundle was made for one native kernel.
-  kernel_handle native_kernel;
+  const native_code native;
   /// Only an input bundle's change.
   constant_values constants;
   /// `kernels` as the elements that each state's iterators point to.

@@ -1,6 +1,6 @@
 #include "objects/command_group.hpp"
 
-#include "objects/interop_state.hpp"
+#include "interop/interop_state.hpp"
 #include "objects/shared_with_host.hpp"
 #include "programs/kernel_code.hpp"
 #include "scheduler/reclaimer.hpp"
@@ -152,8 +152,7 @@ ref<event_impl> command_group::execute(event_span dependencies) {
     interop_state state{.lanes = &lanes};
     for (std::size_t i = 0; i < accessors_.size(); ++i) {
       const auto& [storage, use] = requirements_[i];
-      state.memories.push_back(
-          {accessors_[i], storage->address(use.memory) + accessors_[i]->buffer_start});
+      state.memories.push_back({accessors_[i], storage->allocations()[std::size_t(use.memory)]});
     }
     return submit_host(
         &lanes,

@@ -66,12 +66,14 @@ public:
 
   // The members for native kernels, which native_launch.cpp defines.
   /// With an accessor, which is required, its address takes the place of `bytes`.
-  void set_argument(int index, std::span<const std::byte> bytes, accessor_impl* accessor);
-  void set_native_kernel(const bundle_impl& bundle, const launch_shape& shape);
+  void set_argument(int index, std::span<const std::byte> bytes, pi_argument_kind kind,
+                    accessor_impl* accessor = nullptr);
+  void set_native_kernel(const kernel& object, const launch_shape& shape);
 
 private:
   struct native_argument {
     std::vector<std::byte> bytes;
+    pi_argument_kind kind;
     ref<accessor_impl> accessor;
   };
   struct copied_slot {

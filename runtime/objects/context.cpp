@@ -23,13 +23,15 @@ std::vector<device> distinct(const std::vector<device>& members) {
 } // namespace
 
 context_impl::context_impl(const std::vector<device>& members, async_handler handler,
-                           property_list props)
-    : devices(distinct(members)), on_error(std::move(handler)), properties(std::move(props)) {
+                           property_list props, context_handle adopted)
+    : devices(distinct(members)), on_error(std::move(handler)), properties(std::move(props)),
+      handle_(std::move(adopted)) {
   std::vector<pi_device> natives;
   natives.reserve(devices.size());
   for (const device& member : devices) natives.push_back(impl_of(member)->native());
-  api().piContextCreate(static_cast<std::uint32_t>(natives.size()), natives.data(),
-                        handle_.out(api()));
+  if (!handle_)
+    api().piContextCreate(static_cast<std::uint32_t>(natives.size()), natives.data(),
+                          handle_.out(api()));
   for (const device& member : devices) {
     kernels_.push_back(std::make_unique<kernel_cache>(api(), native(), impl_of(member)->native()));
     // A driver may register an exit handler as it starts on a device, and ours must precede it.

@@ -11,8 +11,10 @@ namespace sycl::detail {
 
 class context_impl final : public counted {
 public:
-  /// Throws errc::invalid unless there are devices, all of one platform.
-  context_impl(const std::vector<device>& members, async_handler handler, property_list props);
+  /// Throws errc::invalid unless there are devices, all of one platform. Makes the plugin's
+  /// context, unless it is `adopted`.
+  context_impl(const std::vector<device>& members, async_handler handler, property_list props,
+               context_handle adopted = {});
   ~context_impl() override;
 
   pi_context native() const { return handle_.get(); }
@@ -25,7 +27,7 @@ public:
 
   /// Null if there is not enough memory. `owner` is null for host memory.
   void* allocate(pi_usm_kind kind, const device_impl* owner, std::size_t size,
-                 std::size_t alignment);
+                 std::size_t alignment, bool is_read_only = false);
   /// As sycl::free.
   void free(void* pointer);
   /// The kind is unknown outside of the live allocations.

@@ -23,6 +23,8 @@ device_impl::device_impl(platform_impl& owner, found_device found, device_impl* 
   sizes.resize(max_work_item_sizes.size(), 1);
   std::ranges::copy(sizes, max_work_item_sizes.begin());
   max_parameter_size = number(PI_DEVICE_INFO_MAX_PARAMETER_SIZE);
+  if (number(PI_DEVICE_INFO_BINARY_FORMAT) == PI_BINARY_UNKNOWN)
+    why_no_kernels = api().text(native(), PI_DEVICE_INFO_WHY_NO_FORMAT);
 }
 
 std::uint64_t device_impl::aspects() const {
@@ -66,6 +68,7 @@ bool device::has(aspect wanted) const {
     return impl_->has(PI_FEATURE_PROFILING);
   case aspect::online_compiler:
   case aspect::online_linker:
+    return impl_->why_no_kernels.empty();
   case aspect::usm_device_allocations:
     return true;
   case aspect::usm_host_allocations:
@@ -78,6 +81,10 @@ bool device::has(aspect wanted) const {
     return impl_->has(PI_FEATURE_USM_ATOMIC_SHARED);
   case aspect::usm_system_allocations:
     return impl_->has(PI_FEATURE_USM_SYSTEM);
+  case aspect::ext_intel_pci_address:
+    return impl_->has(PI_FEATURE_PCI_ADDRESS);
+  case aspect::ext_intel_free_memory:
+    return impl_->has(PI_FEATURE_FREE_MEMORY);
   default:
     return false;
   }

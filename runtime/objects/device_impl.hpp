@@ -54,6 +54,7 @@ public:
   std::vector<device> partition(pi_partition by, std::span<const std::uint64_t> counts);
   /// This device or one of its descendants, or null.
   device_impl* find(pi_device handle);
+  device_impl* find_if(const std::function<bool(const device_impl&)>& is_wanted);
 
   /// Null for a root device.
   device_impl* const parent;
@@ -62,6 +63,7 @@ public:
   std::array<std::size_t, 3> max_work_item_sizes{}; ///< By axis.
   std::vector<std::size_t> sub_group_sizes;         ///< The default first.
   std::size_t max_parameter_size = 0;
+  std::string why_no_kernels; ///< Empty if it runs them.
   std::atomic<bool> had_context = false;
 
 private:

@@ -42,7 +42,7 @@ std::vector<fp_config> ieee_754_if(bool is_supported) {
 
 std::vector<aspect> aspects_of(const sycl::device& dev) {
   std::vector<aspect> aspects;
-  for (int i = 0; i <= static_cast<int>(aspect::usm_system_allocations); ++i)
+  for (int i = 0; i <= static_cast<int>(aspect::ext_intel_free_memory); ++i)
     if (dev.has(aspect{i})) aspects.push_back(aspect{i});
   return aspects;
 }
@@ -88,7 +88,7 @@ ANSWER(profile, self.get_backend() == backend::opencl
                     ? "FULL_PROFILE"
                     : refuse<std::string>(dev, " has no profile, since it is not an OpenCL device"))
 ANSWER(aspects, aspects_of(self))
-ANSWER(extensions, {})
+ANSWER(extensions, dev.api().extensions(dev.native()))
 ANSWER(is_available, true)
 ANSWER(is_compiler_available, self.has(aspect::online_compiler))
 ANSWER(is_linker_available, self.has(aspect::online_linker))
@@ -171,3 +171,27 @@ ANSWER(atomic_memory_scope_capabilities, all_scopes())
 ANSWER(atomic_fence_scope_capabilities, all_scopes())
 
 } // namespace sycl::info
+
+namespace sycl::ext::intel::info::device {
+namespace {
+
+const detail::device_impl& with(const sycl::device& self, aspect needed, const char* what) {
+  if (!self.has(needed))
+    detail::throw_error(errc::feature_not_supported, impl_of(self)->label(), " does not tell its ",
+                        what);
+  return *impl_of(self);
+}
+
+} // namespace
+
+std::string pci_address::query(const sycl::device& self) {
+  return sycl::info::text(with(self, aspect::ext_intel_pci_address, "PCI address"),
+                          PI_DEVICE_INFO_PCI_ADDRESS);
+}
+
+std::uint64_t free_memory::query(const sycl::device& self) {
+  return with(self, aspect::ext_intel_free_memory, "free memory")
+      .number(PI_DEVICE_INFO_FREE_MEMORY);
+}
+
+} // namespace sycl::ext::intel::info::device

@@ -53,17 +53,25 @@ void handler::load_constant(const char* name, void* value) const {
 }
 
 void handler::set_bytes(int index, const void* value, std::size_t size) {
-  group_.set_argument(index, {static_cast<const std::byte*>(value), size}, nullptr);
+  group_.set_argument(index, {static_cast<const std::byte*>(value), size}, PI_ARGUMENT_VALUE);
+}
+
+void handler::set_pointer(int index, const volatile void* pointer) {
+  group_.set_argument(index, std::as_bytes(std::span(&pointer, 1)), PI_ARGUMENT_POINTER);
+}
+
+void handler::set_local(int index, std::uint32_t offset) {
+  group_.set_argument(index, std::as_bytes(std::span(&offset, 1)), PI_ARGUMENT_LOCAL);
 }
 
 void handler::set_slot(int index, const detail::buffer_slot& slot) {
   constexpr std::byte null[sizeof(void*)] = {};
   require_slot(slot);
-  group_.set_argument(index, null, static_cast<accessor_impl*>(slot.state));
+  group_.set_argument(index, null, PI_ARGUMENT_POINTER, static_cast<accessor_impl*>(slot.state));
 }
 
 void handler::launch_native(const kernel& object, const detail::launch_shape& shape) {
-  group_.set_native_kernel(*impl_of(bundle_of(object)), shape);
+  group_.set_native_kernel(object, shape);
 }
 
 void handler::require_slot(const detail::buffer_slot& slot) {

@@ -67,6 +67,15 @@ image_layout make_image_layout(image_format format, const std::size_t (&extent)[
   return layout;
 }
 
+image_format format_of(const pi_image_desc& desc) {
+  if (desc.is_bgra) return image_format::b8g8r8a8_unorm;
+  static_assert(PI_CHANNEL_FLOAT == static_cast<int>(channel_kind::sfloat));
+  return static_cast<image_format>(
+      std::ranges::find(channels,
+                        std::pair(static_cast<channel_kind>(desc.kind), desc.channel_bits)) -
+      std::begin(channels));
+}
+
 void use_as_image(const ref<buffer_impl>& bytes, const image_layout& layout, int dimensions,
                   bool is_sampled) {
   // The texture units do not keep padding, which is part of what an image writes back.

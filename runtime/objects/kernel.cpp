@@ -29,7 +29,9 @@ constexpr const char* aspect_names[] = {"cpu",
                                         "usm_atomic_host_allocations",
                                         "usm_shared_allocations",
                                         "usm_atomic_shared_allocations",
-                                        "usm_system_allocations"};
+                                        "usm_system_allocations",
+                                        "ext_intel_pci_address",
+                                        "ext_intel_free_memory"};
 
 std::string attribute(const char* name, const std::vector<std::uint64_t>& values) {
   std::string text;
@@ -93,8 +95,9 @@ std::vector<kernel_id> ids_of(const std::vector<const kernel_code*>& codes) {
 }
 
 bool is_compatible(const kernel_code& code, const device_impl& device) {
-  return (code.aspects & ~device.aspects()) == 0 && has_group_size(code, device) &&
-         has_sub_group_size(code, device);
+  if (code.is_native) return true;
+  return device.why_no_kernels.empty() && (code.aspects & ~device.aspects()) == 0 &&
+         has_group_size(code, device) && has_sub_group_size(code, device);
 }
 
 void check_support(const kernel_code& code, const device_impl& device) {
@@ -102,6 +105,9 @@ void check_support(const kernel_code& code, const device_impl& device) {
     throw_error(errc::kernel_not_supported, code.description, " needs ", what, ", which ",
                 device.label(), " lacks");
   };
+  if (!device.why_no_kernels.empty())
+    throw_error(errc::kernel_not_supported, device.label(),
+                " runs no SYCL kernel: ", device.why_no_kernels);
   if (const std::uint64_t missing = code.aspects == 0 ? 0 : code.aspects & ~device.aspects()) {
     const auto first = static_cast<std::size_t>(std::countr_zero(missing));
     refuse(concat("aspect::",
@@ -144,8 +150,10 @@ kernel_bundle<bundle_state::executable> kernel::get_kernel_bundle() const {
 namespace info {
 
 std::uint32_t kernel::num_args::query(const sycl::kernel& self) {
-  const detail::kernel_handle& native = impl_of(bundle_of(self))->native_kernel;
-  if (native) return native.owner().number(native.get(), PI_KERNEL_NUM_ARGS);
+  if (identity_of(self)->is_native) {
+    const auto& native = impl_of(bundle_of(self))->native.kernels.at(identity_of(self));
+    return native.owner().number(native.get(), PI_KERNEL_NUM_ARGS);
+  }
   detail::throw_error(errc::invalid,
                       "only a built-in or an interop kernel has a number of arguments");
 }

@@ -10,7 +10,8 @@ namespace {
 
 using code_list = std::vector<const kernel_code*>;
 
-code_list in_order(code_list codes) {
+code_list in_order(code_list codes, const native_code& adopted) {
+  for (const auto& [code, handle] : adopted.kernels) codes.push_back(code);
   std::ranges::sort(codes, {}, &kernel_code::index);
   codes.erase(std::ranges::unique(codes).begin(), codes.end());
   return codes;
@@ -53,29 +54,35 @@ bool all_have(const std::vector<bundle_base>& bundles, const device& dev) {
                              [&](const auto& each) { return impl_of(each)->has(*impl_of(dev)); });
 }
 
-ref<bundle_impl> merge(const std::vector<bundle_base>& bundles,
-                       const std::vector<device>& devices) {
+/// Also takes native programs on to `state`, if that is given.
+ref<bundle_impl> merge(const std::vector<bundle_base>& bundles, const std::vector<device>& devices,
+                       std::optional<bundle_state> state = {}) {
   const ref<context_impl>& ctx = first_of(bundles).context;
   code_list codes;
   constant_values constants;
+  native_code native;
   for (const bundle_base& each : bundles) {
     const bundle_impl& bundle = *impl_of(each);
-    if (bundle.native_kernel)
-      throw_error(errc::invalid, "a native kernel's bundle cannot be joined");
     if (bundle.context != ctx)
       throw_error(errc::invalid, "the kernel bundles are of different contexts");
     codes.insert(codes.end(), bundle.kernels.begin(), bundle.kernels.end());
     constants.insert(bundle.constants.begin(), bundle.constants.end());
+    native.kernels.insert(bundle.native.kernels.begin(), bundle.native.kernels.end());
+    for (const program_handle& program : bundle.native.programs)
+      if (std::ranges::count(native.programs, program.get(), &program_handle::get) == 0)
+        native.programs.push_back(program);
   }
+  if (state) native.advance(*ctx, *state);
   return new bundle_impl(ctx, checked(*ctx, devices), fitting(std::move(codes), devices),
-                         std::move(constants));
+                         std::move(constants), std::move(native));
 }
 
 } // namespace
 
 bundle_impl::bundle_impl(ref<context_impl> owner, std::vector<device> members, code_list codes,
-                         constant_values values)
-    : context(std::move(owner)), devices(std::move(members)), kernels(in_order(std::move(codes))),
+                         constant_values values, native_code adopted)
+    : context(std::move(owner)), devices(std::move(members)),
+      kernels(in_order(std::move(codes), adopted)), native(std::move(adopted)),
       constants(std::move(values)) {
   for (const kernel_code* code : kernels)
     std::apply([&](auto&... lists) { (lists.emplace_back(kernel_id(*code)), ...); }, images);
@@ -91,7 +98,7 @@ bool bundle_impl::has(const device_impl& member) const {
 }
 
 compiled_kernel bundle_impl::built(const kernel_code& code, const device_impl& member) const {
-  if (native_kernel) return {native_kernel.get()};
+  if (code.is_native) return {native.kernels.at(&code).get()};
   launch_shape shape;
   const auto& required = code.required_work_group_size;
   if (!required.empty()) {
@@ -107,7 +114,9 @@ void load_constant(const constant_values& constants, const char* name, void* val
   if (found != constants.end()) std::memcpy(value, found->second.data(), found->second.size());
 }
 
-bool bundle_base::empty() const noexcept { return impl_->kernels.empty(); }
+bool bundle_base::empty() const noexcept {
+  return impl_->kernels.empty() && impl_->native.programs.empty();
+}
 backend bundle_base::get_backend() const noexcept { return get_context().get_backend(); }
 context bundle_base::get_context() const noexcept { return context(impl_->context); }
 std::vector<device> bundle_base::get_devices() const noexcept { return impl_->devices; }
@@ -161,6 +170,9 @@ bundle_base make_bundle(const context& ctx, const std::vector<device>& devices,
   code_list codes;
   for (const kernel_id id : *ids) {
     codes.push_back(identity_of(id));
+    if (codes.back()->is_native)
+      throw_error(errc::invalid, codes.back()->description,
+                  " is only in the bundle that it came with");
     if (!fits_any(*codes.back(), devices))
       throw_error(errc::invalid, codes.back()->description, " can run on none of the devices");
   }
@@ -196,7 +208,7 @@ bundle_base advance_bundles(const std::vector<bundle_base>& bundles,
   if (std::erase_if(members, [&](const device& dev) { return !all_have(bundles, dev); }) != 0 &&
       devices != nullptr)
     throw_error(errc::invalid, "a device is not one of the kernel bundle's");
-  bundle_base bundle(merge(bundles, members));
+  bundle_base bundle(merge(bundles, members, state));
   if (state == bundle_state::executable) build_all(*impl_of(bundle));
   return bundle;
 }

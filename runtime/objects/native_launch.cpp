@@ -14,25 +14,27 @@ std::uint32_t dividing_size(std::size_t extent, std::size_t most) {
 
 } // namespace
 
-void command_group::set_argument(int index, std::span<const std::byte> bytes,
+void command_group::set_argument(int index, std::span<const std::byte> bytes, pi_argument_kind kind,
                                  accessor_impl* accessor) {
   if (index < 0) throw_error(errc::kernel_argument, "a kernel has no argument ", index);
   if (has_command_)
     throw_error(errc::invalid, "a kernel's arguments must be set before its launch");
-  arguments_[index] = {{bytes.begin(), bytes.end()}, accessor};
+  arguments_[index] = {{bytes.begin(), bytes.end()}, kind, accessor};
 }
 
-void command_group::set_native_kernel(const bundle_impl& bundle, const launch_shape& shape) {
-  if (!bundle.native_kernel) {
+void command_group::set_native_kernel(const kernel& object, const launch_shape& shape) {
+  const bundle_impl& bundle = *impl_of(bundle_of(object));
+  const kernel_code& code = *identity_of(object);
+  if (!code.is_native) {
     throw_error(errc::invalid, "only a built-in or an interop kernel can be launched as a kernel "
                                "object; pass the function, with use_kernel_bundle if need be");
   }
   if (bundle.context.get() != &queue_.lanes->context())
     throw_error(errc::invalid, "the kernel is of another context than the queue's");
   if (std::ranges::count(shape.global_size, 0) != 0) return set_command(device_work());
-  check_shape(bundle.kernels.front()->description, shape, device());
+  check_shape(code.description, shape, device());
 
-  native_launch work{bundle.native_kernel, {.local_memory_size = local_memory_}};
+  native_launch work{bundle.native.kernels.at(&code), {.local_memory_size = local_memory_}};
   std::ranges::copy(shape.global_size, work.launch.global_size);
   std::ranges::copy(shape.local_size, work.launch.local_size);
   if (!shape.has_groups) {
@@ -49,6 +51,7 @@ void command_group::set_native_kernel(const bundle_impl& bundle, const launch_sh
     if (argument.accessor) captured_.push_back({payload.size(), argument.accessor});
     payload.insert(payload.end(), argument.bytes.begin(), argument.bytes.end());
     work.argument_sizes.push_back(argument.bytes.size());
+    work.argument_kinds.push_back(argument.kind);
   }
   set_command(device_work{std::move(work)}, payload);
 }

@@ -108,7 +108,9 @@ std::string version::query(const sycl::platform& plt) {
   return text(plt, PI_PLATFORM_INFO_VERSION);
 }
 std::string profile::query(const sycl::platform& /*plt*/) { return "FULL_PROFILE"; }
-std::vector<std::string> extensions::query(const sycl::platform& /*plt*/) { return {}; }
+std::vector<std::string> extensions::query(const sycl::platform& plt) {
+  return impl_of(plt)->api().extensions(impl_of(plt)->native());
+}
 
 } // namespace info::platform
 } // namespace sycl

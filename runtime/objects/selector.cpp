@@ -12,8 +12,10 @@ namespace {
 [[noreturn]] void throw_no_device(const std::vector<device>& devices) {
   std::string present;
   for (const device& dev : devices) {
+    const std::string& obstacle = impl_of(dev)->why_no_kernels;
     present += concat(present.empty() ? "" : ", ", impl_of(dev)->label(), " (",
-                      dev.get_info<info::device::name>(), ')');
+                      dev.get_info<info::device::name>(),
+                      obstacle.empty() ? "" : ", which runs no SYCL kernel: ", obstacle, ')');
   }
   throw_error(errc::runtime,
               devices.empty() ? "no device is available"
@@ -59,8 +61,10 @@ int aspect_filter::operator()(const device& dev) const {
 } // namespace detail
 
 int default_selector_v(const device& dev) {
-  if (dev.is_gpu()) return 500;
-  return dev.is_cpu() ? 300 : 75;
+  if (!impl_of(dev)->why_no_kernels.empty()) return -1;
+  // A device that OpenCL lists is faster through its own backend, if that is present too.
+  const int penalty = dev.get_backend() == backend::opencl ? 10 : 0;
+  return (dev.is_gpu() ? 500 : dev.is_cpu() ? 300 : 75) - penalty;
 }
 int cpu_selector_v(const device& dev) { return detail::score_if(dev.is_cpu(), dev); }
 int gpu_selector_v(const device& dev) { return detail::score_if(dev.is_gpu(), dev); }

@@ -59,10 +59,15 @@ std::vector<device> detail::device_impl::partition(pi_partition by,
 }
 
 detail::device_impl* detail::device_impl::find(pi_device handle) {
-  if (handle == native()) return this;
+  return find_if([&](const device_impl& each) { return each.native() == handle; });
+}
+
+detail::device_impl*
+detail::device_impl::find_if(const std::function<bool(const device_impl&)>& is_wanted) {
+  if (is_wanted(*this)) return this;
   const std::lock_guard lock(parts_mutex_);
   for (const auto& part : parts_)
-    if (device_impl* found = part->find(handle)) return found;
+    if (device_impl* found = part->find_if(is_wanted)) return found;
   return nullptr;
 }
 

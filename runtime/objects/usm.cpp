@@ -29,6 +29,8 @@ void check_support(const context_impl& ctx, const device_impl* dev, usm::alloc k
 void* allocate(const usm_request& request, context_impl& ctx, const device_impl* dev,
                usm::alloc kind) {
   if (kind == usm::alloc::unknown) return nullptr;
+  const bool is_read_only = kind == read_only_shared;
+  if (is_read_only) kind = usm::alloc::shared;
   check_support(ctx, dev, kind);
   std::size_t size = 0;
   if (__builtin_mul_overflow(request.count, request.element_size, &size) || size == 0 ||
@@ -39,7 +41,7 @@ void* allocate(const usm_request& request, context_impl& ctx, const device_impl*
   const std::size_t alignment = std::max(request.alignment, request.element_alignment);
   reclaimer::collect();
   return ctx.allocate(kinds[static_cast<int>(kind)], dev, size,
-                      alignment > default_alignment ? alignment : 0);
+                      alignment > default_alignment ? alignment : 0, is_read_only);
 }
 
 [[noreturn]] void throw_bad_free() {
@@ -50,11 +52,12 @@ void* allocate(const usm_request& request, context_impl& ctx, const device_impl*
 } // namespace
 
 void* context_impl::allocate(pi_usm_kind kind, const device_impl* owner, std::size_t size,
-                             std::size_t alignment) {
+                             std::size_t alignment, bool is_read_only) {
   if (size > PTRDIFF_MAX) return nullptr;
   const pi_function_table& table = api().table();
-  const auto on_device =
-      kind == PI_USM_SHARED ? table.piextUSMSharedAlloc : table.piextUSMDeviceAlloc;
+  auto on_device = kind == PI_USM_SHARED ? table.piextUSMSharedAlloc : table.piextUSMDeviceAlloc;
+  if (is_read_only && api().offers("piextUSMReadOnlySharedAlloc"))
+    on_device = table.piextUSMReadOnlySharedAlloc;
   do {
     void* pointer = nullptr;
     const pi_result result = kind == PI_USM_HOST

@@ -5,6 +5,7 @@
 #include "trace/describe.hpp"
 
 #include <algorithm>
+#include <sstream>
 
 namespace sycl::detail {
 namespace {
@@ -34,6 +35,24 @@ std::uint64_t query_number(Query query) {
   return number;
 }
 
+/// `query` gives a result, and a failure counts as no answer.
+template <class Query>
+std::string query_optional(Query query) {
+  std::size_t size = 0;
+  if (query(std::size_t{0}, nullptr, &size) != PI_SUCCESS) return {};
+  std::string bytes(size, '\0');
+  return query(size, bytes.data(), nullptr) == PI_SUCCESS ? bytes : std::string();
+}
+
+template <class Query>
+std::vector<std::string> query_names(char separator, Query query) {
+  std::vector<std::string> names;
+  std::istringstream text(query_optional(query).c_str());
+  for (std::string name; std::getline(text, name, separator);)
+    if (!name.empty()) names.push_back(name);
+  return names;
+}
+
 /// `query` takes the three last arguments of an entry such as piDevicesGet.
 template <class Handle, class Query>
 std::vector<Handle> query_handles(Query query) {
@@ -54,10 +73,18 @@ std::string plugin::last_error() const {
   return message && *message ? message : "the plugin gives no reason";
 }
 
+bool plugin::offers(std::string_view entry) const {
+  return std::ranges::count(unsupported_, entry) == 0;
+}
+
 void plugin::throw_failure(pi_result result, const char* entry) const {
-  const bool lacks_entry = std::ranges::count(unsupported_, entry) != 0;
-  throw_error(errc_of(result), lacks_entry ? "the plugin does not offer this" : last_error(), " (",
-              backend_, ": ", entry, " gave ", describe(result), ')');
+  const char* ignored = nullptr;
+  std::int32_t native_code = 0;
+  if (offers(entry)) table_.piPluginGetLastError(&ignored, &native_code);
+  throw plugin_failure(errc_of(result),
+                       concat(offers(entry) ? last_error() : "the plugin does not offer this", " (",
+                              backend_, ": ", entry, " gave ", describe(result), ')'),
+                       backend_ == "opencl" ? native_code : 0);
 }
 
 std::string plugin::text(pi_platform platform, pi_platform_info name) const {
@@ -89,6 +116,34 @@ std::uint64_t plugin::number(pi_event event, pi_profiling_info name) const {
   return query_number([&](auto... result) { piEventGetProfilingInfo(event, name, result...); });
 }
 
+std::vector<std::string> plugin::extensions(pi_platform platform) const {
+  return query_names(' ', [&](auto... result) {
+    return table_.piPlatformGetInfo(platform, PI_PLATFORM_INFO_EXTENSIONS, result...);
+  });
+}
+
+std::vector<std::string> plugin::extensions(pi_device device) const {
+  return query_names(' ', [&](auto... result) {
+    return table_.piDeviceGetInfo(device, PI_DEVICE_INFO_EXTENSIONS, result...);
+  });
+}
+
+std::vector<std::string> plugin::kernel_names(pi_program program) const {
+  return query_names(';', [&](auto... result) {
+    return table_.piProgramGetInfo(program, PI_PROGRAM_INFO_KERNEL_NAMES, result...);
+  });
+}
+
+std::string plugin::binary(pi_program program) const {
+  return query_optional([&](auto... result) {
+    return table_.piProgramGetInfo(program, PI_PROGRAM_INFO_BINARY, result...);
+  });
+}
+
+std::vector<pi_device> plugin::devices(pi_context context) const {
+  return query_handles<pi_device>([&](auto... list) { piextContextGetDevices(context, list...); });
+}
+
 std::vector<pi_platform> plugin::platforms() const {
   return query_handles<pi_platform>([&](auto... list) { piPlatformsGet(list...); });
 }
@@ -98,8 +153,7 @@ std::vector<pi_device> plugin::devices(pi_platform platform) const {
 }
 
 std::uint64_t plugin::partitions(pi_device device) const {
-  const bool can_partition = std::ranges::count(unsupported_, "piDevicePartition") == 0;
-  return can_partition ? number(device, PI_DEVICE_INFO_PARTITIONS) : 0;
+  return offers("piDevicePartition") ? number(device, PI_DEVICE_INFO_PARTITIONS) : 0;
 }
 
 pi_partition plugin::next_domain(pi_device device) const {

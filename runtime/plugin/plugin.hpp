@@ -62,6 +62,13 @@ public:
     if (result != PI_SUCCESS) [[unlikely]]
       throw_failure(result, entry);
   }
+  /// The same, but gives false for PI_ERROR_UNSUPPORTED.
+  bool check_optional(pi_result result, const char* entry) const {
+    if (result != PI_ERROR_UNSUPPORTED) check(result, entry);
+    return result == PI_SUCCESS;
+  }
+  /// Whether the plugin itself defines the entry of this name.
+  bool offers(std::string_view entry) const;
   /// Why this thread's latest call failed.
   std::string last_error() const;
 
@@ -73,7 +80,14 @@ public:
   std::uint64_t number(pi_event event, pi_event_info name) const;
   std::uint64_t number(pi_event event, pi_profiling_info name) const;
 
+  /// Each is empty if the plugin does not tell.
+  std::vector<std::string> extensions(pi_platform platform) const;
+  std::vector<std::string> extensions(pi_device device) const;
+  std::vector<std::string> kernel_names(pi_program program) const;
+  std::string binary(pi_program program) const;
+
   std::vector<pi_platform> platforms() const;
+  std::vector<pi_device> devices(pi_context context) const;
   std::vector<pi_device> devices(pi_platform platform) const;
   /// The pi_partition bits of the device.
   std::uint64_t partitions(pi_device device) const;

@@ -18,6 +18,15 @@ public:
   /// The runtime's own host memory. The devices' memories follow it.
   static constexpr memory_id own_host{1};
 
+  struct allocation {
+    std::byte* address = nullptr;
+    /// Its context and device hold the memory, if it is USM. For a device's own memory it is the
+    /// last queue that used it, and carries its copies.
+    ref<lane_set> lanes;
+    /// If this is set, `address` is what kernels know it by: see `image_address`.
+    mem_handle image;
+  };
+
   buffer_storage(std::size_t size, std::size_t alignment, host_data data);
   ~buffer_storage() override;
 
@@ -49,6 +58,8 @@ public:
   void borrow_device_memory(void* address, lane_set& lanes, event_impl* available);
   /// That memory, if there is one.
   std::optional<memory_id> borrowed_memory;
+  /// The driver's buffer or image that the content was copied from, if any.
+  mem_handle adopted;
 
   /// The members below need this.
   std::mutex mutex;
@@ -61,6 +72,8 @@ public:
   ref<lane_set> last_device_queue() const {
     return is_on_host(memory_id{memories_.size() - 1}) ? nullptr : memories_.back().lanes;
   }
+  /// By memory_id.
+  std::span<const allocation> allocations() const { return memories_; }
   /// Valid once the memory is allocated.
   std::byte* address(memory_id memory) const { return at(memory).address; }
 
@@ -74,15 +87,6 @@ public:
   static void drop_redundant(std::vector<tracked_event>& events);
 
 private:
-  struct allocation {
-    std::byte* address = nullptr;
-    /// Its context and device hold the memory, if it is USM. For a device's own memory it is the
-    /// last queue that used it, and carries its copies.
-    ref<lane_set> lanes;
-    /// If this is set, `address` is what kernels know it by: see `image_address`.
-    mem_handle image;
-  };
-
   bool try_image(allocation& place) const;
   static bool is_on_host(memory_id memory) { return memory <= own_host; }
   const allocation& at(memory_id memory) const { return memories_[std::size_t(memory)]; }

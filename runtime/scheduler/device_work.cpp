@@ -33,6 +33,7 @@ struct enqueuer {
     pi_launch launch = work.launch;
     launch.num_args = arguments.size();
     launch.args = arguments.data();
+    launch.arg_kinds = work.argument_kinds.data();
     api.piEnqueueKernelLaunch(queue, work.kernel.get(), &launch, wait_count, waits, signal);
   }
 

@@ -25,6 +25,7 @@ struct native_launch {
   kernel_handle kernel;
   pi_launch launch; ///< Without its arguments.
   std::vector<std::size_t> argument_sizes;
+  std::vector<pi_argument_kind> argument_kinds;
 };
 
 struct image_copy {

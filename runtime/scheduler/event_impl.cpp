@@ -105,9 +105,9 @@ void event_impl::keep_places(std::span<event_impl* const> dependencies) {
     place& kept = enqueued_after_.emplace_back(each->original,
                                                each->lanes == lanes ? nullptr : each->lanes.get(),
                                                each->on_lane, each->number);
-    if (!each->lanes->is_profiling()) continue;
+    if (!each->lanes->is_profiling() && each->on_lane->native() != nullptr) continue;
     each->lanes->api().table().piEventRetain(each->native);
-    kept.timed = event_handle(each->lanes->api(), each->native);
+    kept.native = event_handle(each->lanes->api(), each->native);
   }
 }
 
@@ -122,7 +122,7 @@ std::vector<ref<event_impl>> event_impl::wait_list() const {
     stand_in.original = each.original;
     stand_in.on_lane = each.on_lane;
     stand_in.number = each.number;
-    stand_in.native = event_handle(each.timed).detach();
+    stand_in.native = event_handle(each.native).detach();
     stand_in.set_stage(stage::enqueued);
   }
   return list;

@@ -89,7 +89,7 @@ private:
     ref<lane_set> other_lanes; ///< Null within one queue.
     lane* on_lane;
     std::uint64_t number;
-    event_handle timed; ///< Only on a profiling queue.
+    event_handle native; ///< Only on a profiling queue, and for an adopted event.
   };
 
   void keep_places(std::span<event_impl* const> dependencies);

@@ -37,7 +37,10 @@ void lane::enqueue(const device_work& work, std::span<const pi_event> waits, eve
   }
   pi_event signal = nullptr;
   detail::enqueue(queue_.owner(), native(), work, waits, with_native ? &signal : nullptr);
+  place(event, signal);
+}
 
+void lane::place(event_impl& event, pi_event signal) {
   event.native.store(signal, std::memory_order_relaxed);
   event.on_lane = this;
   event.number = last_number() + 1;

@@ -27,7 +27,7 @@ public:
   }
   bool is_known_idle() const { return has_passed(last_number()); }
   void note_passed(std::uint64_t number);
-  /// Valid once there is a command.
+  /// Valid once there is a command, but null for the lane of an adopted event.
   pi_queue native() const { return queue_.get(); }
 
   /// Makes the plugin's queue, unless there is one.
@@ -37,6 +37,8 @@ public:
   /// Gives `event` its place, and with `with_native` its native event.
   void enqueue(const device_work& work, std::span<const pi_event> waits, event_impl& event,
                bool with_native);
+  /// Makes `event` the lane's next command. It takes over `signal`, which may be null.
+  void place(event_impl& event, pi_event signal);
   /// Gives `event`, which is of this lane, a native event that signals after all commands so far.
   void mark(event_impl& event);
 

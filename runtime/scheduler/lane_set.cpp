@@ -38,6 +38,13 @@ ref<lane_set> lane_set::open(context_impl& context, device_impl& device, const o
   return set;
 }
 
+ref<event_impl> lane_set::adopt(context_impl& context, event_handle native) {
+  const ref<lane_set> set = new lane_set(context, *impl_of(context.devices.front()), {});
+  ref<event_impl> event = new event_impl(set.get());
+  set->lanes_[0].place(*event, native.detach());
+  return event;
+}
+
 void lane_set::close() {
   std::vector<ref<event_impl>> pending;
   add_pending(pending);

@@ -23,6 +23,8 @@ public:
 
   /// The set stays alive at least until `close`.
   static ref<lane_set> open(context_impl& context, device_impl& device, const options& wanted);
+  /// An event of no queue, which stands for one of the driver's. Nothing waits for it at exit.
+  static ref<event_impl> adopt(context_impl& context, event_handle native);
   /// The queue is gone. Does not wait for its commands.
   void close();
   /// The serial number of the last command that any queue has held.

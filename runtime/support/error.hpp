@@ -14,6 +14,14 @@ template <class... Parts>
   throw exception(make_error_code(code), concat(parts...));
 }
 
+/// What a failed call of a plugin throws.
+struct plugin_failure final : exception {
+  plugin_failure(errc code, const std::string& what, std::int32_t opencl_code)
+      : exception(code, what), opencl_code(opencl_code) {}
+  /// For sycl::opencl::get_error_code.
+  std::int32_t opencl_code;
+};
+
 /// The SYCL error that stands for a failure in a plugin.
 errc errc_of(pi_result result);
 

@@ -71,6 +71,10 @@ PISYCL_DESCRIBE_ENUM(pi_partition, PI_PARTITIONS)
 PISYCL_DESCRIBE_ENUM(pi_event_info, PI_EVENT_INFOS)
 PISYCL_DESCRIBE_ENUM(pi_profiling_info, PI_PROFILING_INFOS)
 PISYCL_DESCRIBE_ENUM(pi_kernel_group_info, PI_KERNEL_GROUP_INFOS)
+PISYCL_DESCRIBE_ENUM(pi_program_info, PI_PROGRAM_INFOS)
+PISYCL_DESCRIBE_ENUM(pi_program_state, PI_PROGRAM_STATES)
+PISYCL_DESCRIBE_ENUM(pi_argument_kind, PI_ARGUMENT_KINDS)
+PISYCL_DESCRIBE_ENUM(pi_native_kind, PI_NATIVE_KINDS)
 
 std::string describe(pi_queue_flags value) {
   return bits_in({PI_QUEUE_FLAGS(PISYCL_NAMED)}, value);
@@ -82,6 +86,9 @@ std::string describe(const pi_launch* launch) {
                 ", local_size: ", list_of(launch->local_size),
                 ", local_memory_size: ", launch->local_memory_size,
                 ", args: ", list_of(std::span(launch->args, launch->args ? launch->num_args : 0)),
+                launch->arg_kinds
+                    ? ", arg_kinds: " + list_of(std::span(launch->arg_kinds, launch->num_args))
+                    : "",
                 " }");
 }
 
@@ -102,7 +109,8 @@ std::string describe(const pi_image_desc* desc) {
                 ", channel_bits: ", desc->channel_bits, ", row_pitch: ", desc->row_pitch,
                 ", slice_pitch: ", desc->slice_pitch, ", is_sampled: ", desc->is_sampled,
                 ", addressing: ", name_in({PI_ADDRESSING_MODES(PISYCL_NAMED)}, desc->addressing),
-                ", is_normalized: ", desc->is_normalized, ", is_linear: ", desc->is_linear, " }");
+                ", is_normalized: ", desc->is_normalized, ", is_linear: ", desc->is_linear,
+                ", is_bgra: ", desc->is_bgra, " }");
 }
 
 std::string describe(const pi_usm_allocation& allocation) {
@@ -140,6 +148,9 @@ std::string describe_answer(pi_device_info name, pi_bytes answer) {
   case PI_DEVICE_INFO_VERSION:
   case PI_DEVICE_INFO_DRIVER_VERSION:
   case PI_DEVICE_INFO_ARCHITECTURE:
+  case PI_DEVICE_INFO_EXTENSIONS:
+  case PI_DEVICE_INFO_PCI_ADDRESS:
+  case PI_DEVICE_INFO_WHY_NO_FORMAT:
     return text_in(answer);
   case PI_DEVICE_INFO_MAX_WORK_ITEM_SIZES:
   case PI_DEVICE_INFO_SUB_GROUP_SIZES:
@@ -148,6 +159,10 @@ std::string describe_answer(pi_device_info name, pi_bytes answer) {
   default:
     return concat(number_in(answer));
   }
+}
+
+std::string describe_answer(pi_program_info name, pi_bytes answer) {
+  return name == PI_PROGRAM_INFO_BINARY ? describe(answer) : text_in(answer);
 }
 
 std::string describe_answer(pi_event_info, pi_bytes answer) {

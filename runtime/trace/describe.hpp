@@ -23,10 +23,15 @@ std::string describe(pi_queue_flags value);
 std::string describe(pi_event_info value);
 std::string describe(pi_profiling_info value);
 std::string describe(pi_kernel_group_info value);
+std::string describe(pi_program_info value);
+std::string describe(pi_program_state value);
+std::string describe(pi_argument_kind value);
+std::string describe(pi_native_kind value);
 
 std::string describe(const pi_launch* launch);
 std::string describe(const pi_rect_copy* copy);
 std::string describe(const pi_image_desc* desc);
+inline std::string describe(const pi_image_desc& desc) { return describe(&desc); }
 std::string describe(const pi_usm_allocation& allocation);
 /// The size and the first bytes.
 std::string describe(pi_bytes bytes);
@@ -34,6 +39,7 @@ std::string describe(pi_bytes bytes);
 // The answer to an info query.
 std::string describe_answer(pi_platform_info name, pi_bytes answer);
 std::string describe_answer(pi_device_info name, pi_bytes answer);
+std::string describe_answer(pi_program_info name, pi_bytes answer);
 std::string describe_answer(pi_event_info name, pi_bytes answer);
 std::string describe_answer(pi_profiling_info name, pi_bytes answer);
 std::string describe_answer(pi_kernel_group_info name, pi_bytes answer);

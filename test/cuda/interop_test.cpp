@@ -50,6 +50,19 @@ TEST(Interop, AHostTaskReachesTheStartOfItsBuffersOnTheDevice) {
   EXPECT_THAT((std::vector{result[130], result[131], result[132]}), testing::ElementsAre(1, 7, 1));
 }
 
+TEST(Interop, InAKernelAnAccessorIsAPointer) {
+  sycl::buffer<int> values(4);
+  sycl::queue().submit([&](sycl::handler& h) {
+    const sycl::accessor all(values, h);
+    const sycl::local_accessor<int> local(1, h);
+    h.parallel_for(sycl::nd_range<1>(1, 1), [=](sycl::nd_item<1>) {
+      *sycl::get_native<cuda>(local) = 9;
+      sycl::get_native<cuda>(all)[2] = local[0];
+    });
+  });
+  EXPECT_EQ(values.get_host_access()[2], 9);
+}
+
 TEST(Interop, AnotherBackendHasNoCudaHandles) {
   const sycl::queue q;
   if (q.get_backend() == cuda) GTEST_SKIP() << "the device is CUDA's";
@@ -91,6 +104,85 @@ TEST_F(CudaInterop, DevicesAndContextsComeBackFromTheirHandles) {
   EXPECT_TRUE(throws(errc::invalid, "null", [] { sycl::make_context<cuda>(nullptr); }));
 }
 
+TEST_F(CudaInterop, APlatformIsItsDevices) {
+  const sycl::platform own = q.get_device().get_platform();
+  EXPECT_EQ(sycl::get_native<cuda>(own).size(), own.get_devices().size());
+  EXPECT_EQ(sycl::make_platform<cuda>(sycl::get_native<cuda>(own)), own);
+  EXPECT_TRUE(throws(errc::invalid, "platform", [] { sycl::make_platform<cuda>({9999}); }));
+}
+
+TEST_F(CudaInterop, KernelsRunInAContextOfTheProgram) {
+  CUcontext own = nullptr, current = nullptr;
+#if CUDA_VERSION >= 13000
+  DRIVER(cuCtxCreate, &own, nullptr, 0, sycl::get_native<cuda>(q.get_device()));
+#else
+  DRIVER(cuCtxCreate, &own, 0, sycl::get_native<cuda>(q.get_device()));
+#endif
+  DRIVER(cuCtxPopCurrent, &current);
+  {
+    const sycl::context adopted = sycl::make_context<cuda>(own);
+    adopted.ext_pisycl_add_deleter([&] { own = nullptr; });
+    EXPECT_EQ(sycl::get_native<cuda>(adopted), own);
+    sycl::queue inside(adopted, q.get_device());
+    int* const value = sycl::malloc_device<int>(1, inside);
+    DRIVER(cuPointerGetAttribute, &current, CU_POINTER_ATTRIBUTE_CONTEXT,
+           sycl::bit_cast<CUdeviceptr>(value));
+    EXPECT_EQ(current, own);
+    int seen = 0;
+    inside.copy(value, &seen, 1, inside.single_task([=] { *value = 7; })).wait();
+    EXPECT_EQ(seen, 7);
+    sycl::free(value, inside);
+    EXPECT_TRUE(throws(errc::invalid, "another context",
+                       [&] { sycl::make_queue<cuda>(sycl::get_native<cuda>(q), adopted); }));
+  }
+  ASSERT_EQ(own, nullptr);
+  DRIVER(cuCtxDestroy, current);
+}
+
+TEST_F(CudaInterop, ImagesAreCopiedFromAnArrayAndWriteBackToIt) {
+  const CUDA_ARRAY3D_DESCRIPTOR shape{2, 0, 0, CU_AD_FORMAT_FLOAT, 4};
+  CUarray array = nullptr;
+  std::vector<float> texels{1, 2, 3, 4, 5, 6, 7, 8};
+  DRIVER(cuArray3DCreate, &array, &shape);
+  DRIVER(cuMemcpyHtoA, array, 0, texels.data(), 32);
+  EXPECT_TRUE(throws(errc::invalid, "1 dimensions",
+                     [&] { sycl::make_unsampled_image<cuda, 2>(array, context); }));
+  {
+    auto source = sycl::make_sampled_image<cuda>(array, context,
+                                                 {sycl::addressing_mode::clamp,
+                                                  sycl::coordinate_normalization_mode::unnormalized,
+                                                  sycl::filtering_mode::linear});
+    auto target = sycl::make_unsampled_image<cuda>(array, context);
+    EXPECT_EQ(sycl::get_native<cuda>(target), array);
+    q.submit([&](sycl::handler& h) {
+      const auto in = source.get_access<sycl::float4>(h);
+      const auto out = target.get_access<sycl::float4, sycl::access_mode::write>(h);
+      h.single_task([=] { out.write(1, in.read(1.0F)); });
+    });
+    q.submit([&](sycl::handler& h) {
+       const auto in = source.get_access<sycl::float4>(h);
+       h.host_task([=](const sycl::interop_handle& native) {
+         float first = 0;
+         DRIVER(cuCtxSetCurrent, native.get_native_context<cuda>());
+         DRIVER(cuMemcpyAtoH, &first, native.get_native_mem<cuda>(in), 0, sizeof first);
+         EXPECT_EQ(first, 1);
+       });
+     }).wait();
+  }
+  DRIVER(cuMemcpyAtoH, texels.data(), array, 0, 32);
+  EXPECT_THAT(texels, testing::ElementsAre(1, 2, 3, 4, 3, 4, 5, 6));
+  DRIVER(cuArrayDestroy, array);
+}
+
+TEST_F(CudaInterop, TheDeviceTellsItsFreeMemoryAndItsAddress) {
+  namespace intel = sycl::ext::intel::info::device;
+  const sycl::device gpu = q.get_device();
+  EXPECT_THAT(gpu.get_info<intel::free_memory>(),
+              testing::AllOf(testing::Gt(0U),
+                             testing::Lt(gpu.get_info<sycl::info::device::global_mem_size>())));
+  EXPECT_THAT(gpu.get_info<intel::pci_address>(), testing::MatchesRegex(".+:..:..\\.."));
+}
+
 TEST_F(CudaInterop, AQueueWaitsForNativeWorkInItsStream) {
   sycl::queue other(context, q.get_device());
   const sycl::event late = set_late(other, flags.data());
@@ -111,6 +203,7 @@ TEST_F(CudaInterop, AStreamAndAnEventOfTheProgramOrderSyclCommands) {
     set_late(adopted, flags.data());
     DRIVER(cuEventRecord, signal, stream);
     const sycl::event after = sycl::make_event<cuda>(signal, context);
+    EXPECT_EQ(sycl::get_native<cuda>(after), signal);
     DRIVER(cuEventDestroy, signal);
     q.copy(flags.data(), flags.data() + 1, 1, after);
     EXPECT_THAT(flags.values(), testing::Each(1));
@@ -162,7 +255,12 @@ TEST_F(CudaInterop, ANativeKernelTakesAccessorsAndValues) {
   std::fill_n(expected.begin(), 999, 3);
   std::fill_n(expected.begin(), 64, 13);
   {
-    const sycl::kernel add = sycl::make_kernel<cuda>(function, context);
+    const auto bundle =
+        sycl::make_kernel_bundle<cuda, sycl::bundle_state::executable>(module, context);
+    EXPECT_THAT(sycl::get_native<cuda>(bundle), testing::ElementsAre(module));
+    ASSERT_EQ(bundle.get_kernel_ids().size(), 1);
+    EXPECT_STREQ(bundle.get_kernel_ids()[0].get_name(), "add");
+    sycl::kernel add = sycl::make_kernel<cuda>(function, context);
     EXPECT_EQ(sycl::get_native<cuda>(add), function);
     EXPECT_EQ(add.get_info<sycl::info::kernel::num_args>(), 2);
     sycl::buffer buffer(values);
@@ -173,6 +271,7 @@ TEST_F(CudaInterop, ANativeKernelTakesAccessorsAndValues) {
       });
     };
     launch(sycl::range(999), 3);
+    add = bundle.get_kernel(bundle.get_kernel_ids()[0]);
     launch(sycl::nd_range<1>(64, 32), 10);
     EXPECT_TRUE(
         throws(errc::kernel_argument, "number or size", [&] { launch(sycl::range(1), 1.0); }));

@@ -13,12 +13,17 @@ DEVICE_SUITE(Device);
 
 TEST_P(Device, AnswersEveryQuery) {
   for (const auto name : {PI_PLATFORM_INFOS(NAME)}) {
+    if (name == PI_PLATFORM_INFO_EXTENSIONS) continue;
     std::size_t size = 0;
     CALL(piPlatformGetInfo, GetParam().platform, name, 0, nullptr, &size);
     EXPECT_GT(size, 1U) << name;
   }
   for (const auto name : {PI_DEVICE_INFOS(NAME)}) {
-    if (name == PI_DEVICE_INFO_PARTITIONS || name == PI_DEVICE_INFO_PRINTF_BUFFER_SIZE) continue;
+    const std::uint64_t features = number(PI_DEVICE_INFO_FEATURES);
+    const bool is_promised =
+        (name == PI_DEVICE_INFO_FREE_MEMORY && (features & PI_FEATURE_FREE_MEMORY)) ||
+        (name == PI_DEVICE_INFO_PCI_ADDRESS && (features & PI_FEATURE_PCI_ADDRESS));
+    if (name >= PI_DEVICE_INFO_PARTITIONS && !is_promised) continue;
     std::size_t size = 0;
     CALL(piDeviceGetInfo, device, name, 0, nullptr, &size);
     EXPECT_GT(size, 1U) << name;

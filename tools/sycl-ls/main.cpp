@@ -19,10 +19,12 @@ const char* type_of(const sycl::device& device) {
 
 std::string summary(const sycl::device& device) {
   const auto selector = pisycl::selector_of(device);
+  const auto obstacle = pisycl::why_no_kernels(device);
   return '[' + selector.substr(0, selector.find(':') + 1) + type_of(device) + "][" + selector +
          "] " + device.get_platform().get_info<info::platform::name>() + ", " +
          device.get_info<info::device::name>() + ' ' + device.get_info<info::device::version>() +
-         " [" + device.get_info<info::device::driver_version>() + ']';
+         " [" + device.get_info<info::device::driver_version>() + ']' +
+         (obstacle.empty() ? "" : " (runs no SYCL kernel: " + obstacle + ')');
 }
 
 std::string aspects_of(const sycl::device& device) {
@@ -48,6 +50,8 @@ std::string aspects_of(const sycl::device& device) {
   ADD(usm_shared_allocations);
   ADD(usm_atomic_shared_allocations);
   ADD(usm_system_allocations);
+  ADD(ext_intel_pci_address);
+  ADD(ext_intel_free_memory);
 #undef ADD
   return names;
 }

@@ -154,6 +154,11 @@ PISYCL_DESCRIPTOR(kernel, num_args, std::uint32_t);
 PISYCL_DESCRIPTOR(kernel, attributes, std::string);
 } // namespace sycl::info::kernel
 
+namespace sycl::ext::intel::info::device {
+PISYCL_DESCRIPTOR(device, pci_address, std::string);
+PISYCL_DESCRIPTOR(device, free_memory, std::uint64_t);
+} // namespace sycl::ext::intel::info::device
+
 #undef PISYCL_DESCRIPTOR
 #define PISYCL_DESCRIPTOR(name, type)                                                              \
   struct name {                                                                                    \

@@ -12,7 +12,7 @@ class interop_state {
 public:
   struct memory {
     ref<accessor_impl> accessor;
-    std::byte* buffer_start;
+    buffer_storage::allocation place;
   };
 
   /// Runs the task, and waits for what it put in the native queue, even if it throws.
@@ -20,6 +20,8 @@ public:
 
   ref<lane_set> lanes;
   std::vector<memory> memories;
+  /// What the task has been given over its buffers.
+  std::vector<mem_handle> views;
   /// Null until the task asks for it.
   pi_queue lent_queue = nullptr;
 };
