@@ -1,6 +1,11 @@
 find_package(GTest REQUIRED)
 
-set(PISYCL_TEST_BACKENDS native_cpu cuda)
+# The machine's own devices, and then the drivers that the files in setups/ choose.
+file(GLOB setups CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/setups setups/*)
+set(PISYCL_TEST_BACKENDS native_cpu cuda hip opencl level_zero ${setups})
+foreach(setup IN LISTS setups)
+  configure_file(setups/${setup} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/setups/${setup} COPYONLY)
+endforeach()
 
 # pisycl_test_on_backends(<program> [BACKENDS <backend>...] [ARGS <word>...])
 # Registers build/bin/<program> once for each backend, as <program>.<backend>, both with CTest and

@@ -34,9 +34,10 @@ PI_DEFINE_ENUM(pi_device_type, PI_DEVICE_TYPES);
 #define PI_BINARY_FORMATS(X) \
   X(PI_BINARY_UNKNOWN, 0) \
   X(PI_BINARY_LLVM_BITCODE, 1) \
-  X(PI_BINARY_SPIRV, 2) \
+  X(PI_BINARY_SPIRV, 2)    /* See pi/spirv_kernel.h. */ \
   X(PI_BINARY_HOST_ELF, 3) /* A shared object that follows pi/cpu_kernel.h. */ \
-  X(PI_BINARY_PTX, 4)
+  X(PI_BINARY_PTX, 4) \
+  X(PI_BINARY_AMDGPU, 5)   /* A code object that follows pi/gpu_kernel.h. */
 PI_DEFINE_ENUM(pi_binary_format, PI_BINARY_FORMATS);
 
 /* All are strings. */

@@ -36,13 +36,32 @@ typedef struct pi_gpu_failure {
   char file[512];
 } pi_gpu_failure;
 
+/* A binary holds this text, anywhere, if its kernel writes what it prints to a log. */
+#define PI_GPU_PRINTS "pisycl_kernel_prints"
+#define PI_GPU_PRINT_LOG_SIZE (1U << 20)
+
+/* Host memory for one launch. A record is a format with its terminator. After each `*` and each
+ * conversion letter in it stands the argument: 8 bytes, or for `s` the text with a terminator. */
+typedef struct pi_gpu_print_log {
+  uint32_t reserved; /* Starts at 0. It exceeds the room once a record did not fit. */
+  uint32_t end;      /* Starts at UINT32_MAX. Where the first record that did not fit would be. */
+  char records[PI_GPU_PRINT_LOG_SIZE - 8];
+} pi_gpu_print_log;
+
 typedef struct pi_gpu_launch {
   uint64_t global_size[3];
   uint64_t group_count[3]; /* Of the whole launch. */
   uint64_t first_group[3]; /* Of this grid. */
   uint64_t number;
   pi_gpu_failure* failure;
+  pi_gpu_print_log* print_log; /* Only with PI_GPU_PRINTS. */
 } pi_gpu_launch;
+
+/* Whether `c`, after a '%', is followed by more of the same conversion. */
+static inline int pi_gpu_continues_conversion(char c) {
+  return (c >= '0' && c <= '9') || c == '-' || c == '+' || c == ' ' || c == '#' || c == '.' ||
+         c == '*' || c == 'h' || c == 'l' || c == 'j' || c == 'z' || c == 't';
+}
 
 /* A kernel's symbol is its name with each character passed through this. */
 static inline char pi_gpu_symbol_character(char c) {

@@ -4,9 +4,8 @@
 // current context. Once the driver has shut down at exit, waits and queries find all work done.
 #pragma once
 
-#include <pi/pi.h>
+#include "common/grid.hpp"
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -20,7 +19,7 @@ using event = struct native_event*;
 using module = struct native_module*;
 using function = struct native_function*;
 using array = struct native_array*;
-using extent = std::array<std::uint32_t, 3>;
+using pi::extent;
 
 struct device_properties {
   int ordinal;
@@ -39,6 +38,10 @@ struct device_properties {
   std::size_t cache_line_size;
   std::size_t max_parameter_size; ///< Of all arguments of a kernel together.
   std::uint32_t timer_resolution_ns;
+
+  grid_limits limits() const {
+    return {compute_units, warp_size, max_block_size, max_grid_size, local_memory_size};
+  }
 };
 
 struct platform_properties {

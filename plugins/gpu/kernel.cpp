@@ -1,8 +1,8 @@
 // Programs, kernels and their launch, as pi/gpu_kernel.h lays down.
 #include "common/entry_points.hpp"
+#include "common/grid.hpp"
 #include "common/info.hpp"
 #include "gpu/event.hpp"
-#include "gpu/grid.hpp"
 
 #include <bit>
 
@@ -182,7 +182,9 @@ void pi::entry::piEnqueueKernelLaunch(pi_queue queue, pi_kernel kernel, const pi
   if (&kernel->program->device != &queue->device)
     throw error(PI_ERROR_INVALID_OPERATION, "the kernel was built for another device");
   const std::span given(launch->args, launch->num_args);
-  launch_plan plan = plan_launch(*launch, queue->device.properties, kernel->properties);
+  launch_plan plan =
+      plan_launch(*launch, queue->device.properties.limits(),
+                  {kernel->properties.max_block_size, kernel->properties.local_memory_size});
   check_arguments(*kernel, given);
 
   std::array<void*, max_arguments + 1> arguments;

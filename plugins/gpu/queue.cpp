@@ -1,6 +1,7 @@
 #include "gpu/queue.hpp"
 
 #include "common/entry_points.hpp"
+#include "common/kernel_reports.hpp"
 
 using namespace pi::gpu;
 
@@ -28,18 +29,7 @@ pi_queue_t::~pi_queue_t() {
 }
 
 void pi_queue_t::report_failure(std::uint64_t last_launch) const {
-  const pi_gpu_failure& failure = *lane.failure;
-  const std::atomic_ref state(lane.failure->state);
-  std::uint32_t written = PI_GPU_FAILURE_WRITTEN;
-  if (state.load() != written || failure.launch_number > last_launch ||
-      !state.compare_exchange_strong(written, PI_GPU_FAILURE_CLAIMED))
-    return;
-  const pi_gpu_failure copy = failure;
-  state.store(PI_GPU_NO_FAILURE);
-  std::string text = std::string("a kernel failed an assertion: ") + copy.message;
-  if (copy.file[0] != 0)
-    text += std::string(" (") + copy.file + ':' + std::to_string(copy.line) + ')';
-  throw pi::error(PI_ERROR_EXECUTION_FAILED, text);
+  pi::report_failure(*lane.failure, last_launch);
 }
 
 void pi::entry::piQueueCreate(pi_context context, pi_device device, pi_queue_flags flags,

@@ -9,8 +9,7 @@ struct pi_queue_t : pi::ref_counted<pi_queue_t> {
              std::optional<pi::gpu::driver::stream> given = {});
   ~pi_queue_t();
 
-  /// Throws, once, if a kernel whose number is at most `last_launch` failed an assertion. All those
-  /// kernels are done.
+  /// As pi::report_failure.
   void report_failure(std::uint64_t last_launch) const;
 
   const pi::ref<pi_context_t> context;

@@ -1,8 +1,8 @@
 // Copies, fills and hints.
 #include "common/checks.hpp"
 #include "common/entry_points.hpp"
+#include "common/transfer_plan.hpp"
 #include "gpu/event.hpp"
-#include "gpu/transfer_plan.hpp"
 
 #include <bit>
 #include <cstring>
@@ -96,7 +96,7 @@ void pi::entry::piextUSMEnqueueFill(pi_queue queue, void* destination, const voi
                                     size_t pattern_size, size_t count, uint32_t num_waits,
                                     const pi_event* waits, pi_event* event) {
   const std::size_t size = check_fill(destination, pattern, pattern_size, count);
-  const bytes period = period_of({static_cast<const std::byte*>(pattern), pattern_size});
+  const bytes period = pi::period_of({static_cast<const std::byte*>(pattern), pattern_size});
   enqueue(queue, {num_waits, waits, event}, [&](driver::stream stream) {
     if (size != 0) fill(*queue, stream, destination, period, size);
   });

@@ -16,6 +16,4 @@ target_link_libraries(conformance-tests PRIVATE GTest::gmock_main pisycl_test_su
 add_dependencies(conformance-tests pi-conformance broken_plugin)
 pisycl_test_on_backends(conformance-tests BACKENDS native_cpu)
 
-foreach(backend IN LISTS PISYCL_TEST_BACKENDS)
-  pisycl_test_on_backends(pi-conformance BACKENDS ${backend} ARGS ${backend})
-endforeach()
+pisycl_test_on_backends(pi-conformance ARGS @plugin)

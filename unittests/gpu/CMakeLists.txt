@@ -1,6 +1,5 @@
-set(gpu ${PROJECT_SOURCE_DIR}/plugins/gpu)
 pisycl_unit_test(gpu_plan_test
-  SOURCES grid_test.cpp transfer_plan_test.cpp ${gpu}/grid.cpp ${gpu}/transfer_plan.cpp
+  SOURCES grid_test.cpp transfer_plan_test.cpp
   LIBRARIES pi_common)
 
 include(${PROJECT_SOURCE_DIR}/cmake/CudaToolkit.cmake)

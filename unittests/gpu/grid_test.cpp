@@ -1,21 +1,21 @@
 #include "common/error.hpp"
-#include "gpu/grid.hpp"
+#include "common/grid.hpp"
 
 #include <gmock/gmock.h>
 
 #include <random>
 #include <set>
 
-namespace pi::gpu {
+namespace pi {
 namespace {
 
 using testing::ElementsAre;
 
-const driver::device_properties device{.compute_units = 132,
-                                       .warp_size = 32,
-                                       .max_block_size = {1024, 1024, 64},
-                                       .max_grid_size = {0x7fffffff, 65535, 65535}};
-const driver::function_properties kernel{.max_block_size = 1024};
+const grid_limits device{.compute_units = 132,
+                         .warp_size = 32,
+                         .max_block_size = {1024, 1024, 64},
+                         .max_grid_size = {0x7fffffff, 65535, 65535}};
+const kernel_limits kernel{.max_block_size = 1024};
 
 launch_plan plan(std::uint64_t x, std::uint64_t y = 1, std::uint64_t z = 1) {
   return plan_launch({{x, y, z}}, device, kernel);
@@ -68,7 +68,7 @@ TEST(Grid, RandomRangesAreCoveredByBlocksWithinTheLimits) {
 TEST(Grid, GridsRunEachGroupOnce) {
   pi_gpu_launch argument{.group_count = {7, 6, 5}};
   std::multiset<std::uint64_t> ran;
-  for_each_grid(argument, {4, 3, 2}, [&](const driver::extent& grid) {
+  for_each_grid(argument, {4, 3, 2}, [&](const extent& grid) {
     EXPECT_TRUE(grid[0] <= 4 && grid[1] <= 3 && grid[2] <= 2);
     const auto& first = argument.first_group;
     for (std::uint32_t i = 0; i < grid[0] * grid[1] * grid[2]; ++i)
@@ -89,4 +89,4 @@ TEST(Grid, ImpossibleLaunchesAreRefused) {
 }
 
 } // namespace
-} // namespace pi::gpu
+} // namespace pi

@@ -1,4 +1,4 @@
-#include "gpu/transfer_plan.hpp"
+#include "common/transfer_plan.hpp"
 
 #include <gtest/gtest.h>
 
@@ -6,7 +6,7 @@
 #include <numeric>
 #include <random>
 
-namespace pi::gpu {
+namespace pi {
 namespace {
 
 void copy_row_by_row(const pi_rect_copy& c) {
@@ -65,4 +65,4 @@ TEST(TransferPlan, ARepeatingPatternShrinksToItsPeriod) {
 }
 
 } // namespace
-} // namespace pi::gpu
+} // namespace pi

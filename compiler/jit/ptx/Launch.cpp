@@ -1,8 +1,8 @@
 // The entry point, and the primitives in terms of the thread's place in the grid.
-#include "Import.h"
 #include "Job.h"
 #include "Lowering.h"
 #include "Primitives.h"
+#include "Reports.h"
 #include "Spaces.h"
 
 #include <pi/gpu_kernel.h>
@@ -19,10 +19,6 @@ using namespace llvm;
 
 namespace pisycl::jit::ptx {
 namespace {
-
-constexpr unsigned char ReportFailureBitcode[] = {
-#embed "ReportFailure.bc" // ccache:disable, since it does not see this file change.
-};
 
 using AxisRegisters = std::array<Intrinsic::ID, 3>;
 constexpr AxisRegisters ThreadId = {Intrinsic::nvvm_read_ptx_sreg_tid_x,
@@ -45,11 +41,6 @@ struct Position {
   Value* IsInRange;
 };
 
-LoadInst* loadFromLaunch(IRBuilder<>& B, Type* T, size_t Offset) {
-  Value* Launch = B.GetInsertBlock()->getParent()->getArg(1);
-  return B.CreateLoad(T, B.CreateConstInBoundsGEP1_64(B.getInt8Ty(), Launch, Offset));
-}
-
 Position computePosition(IRBuilder<>& B, const pi_jit_request& Request, Form Kind) {
   // The narrow form reads the low halves of the launch's sizes.
   IntegerType* Index = Kind == Form::Narrow ? B.getInt32Ty() : B.getInt64Ty();
@@ -61,7 +52,10 @@ Position computePosition(IRBuilder<>& B, const pi_jit_request& Request, Form Kin
 
   Position Result{.LinearLocalId = B.getInt32(0), .IsInRange = B.getTrue()};
   for (const unsigned Axis : {2, 1, 0}) {
-    const auto Field = [&](size_t Offset) { return loadFromLaunch(B, Index, Offset + 8UL * Axis); };
+    const auto Field = [&](size_t Offset) {
+      return loadFromLaunch(B, B.GetInsertBlock()->getParent()->getArg(1), Index,
+                            Offset + 8UL * Axis);
+    };
     const auto Read = [&](const AxisRegisters& Of) -> Value* {
       return B.CreateIntrinsic(Of[Axis], {});
     };
@@ -124,23 +118,6 @@ Constant* sharedMemory(Module& M, StringRef Name, uint64_t Size) {
       NVPTXAS::ADDRESS_SPACE_SHARED);
   Variable->setAlignment(Align(128));
   return ConstantExpr::getAddrSpaceCast(Variable, PointerType::getUnqual(M.getContext()));
-}
-
-Value* failAssertion(IRBuilder<>& B, const CallInst& Call) {
-  Module& M = *B.GetInsertBlock()->getModule();
-  constexpr const char* Name = "__pisycl_report_failure";
-  Function* Report = M.getFunction(Name);
-  if (!Report) {
-    Report = &importFunction(M, pi_bytes{ReportFailureBitcode, sizeof ReportFailureBitcode},
-                             "reportFailure");
-    Report->setName(Name);
-    Report->addFnAttr(Attribute::NoInline);
-    Report->addFnAttr(Attribute::Cold);
-  }
-  B.CreateCall(Report, {loadFromLaunch(B, B.getPtrTy(), offsetof(pi_gpu_launch, failure)),
-                        loadFromLaunch(B, B.getInt64Ty(), offsetof(pi_gpu_launch, number)),
-                        Call.getArgOperand(0), Call.getArgOperand(1), Call.getArgOperand(2)});
-  return B.CreateIntrinsic(Intrinsic::nvvm_exit, {});
 }
 
 void lowerPrimitivesAt(const Position& Here, Function& Entry) {
@@ -208,7 +185,8 @@ void lowerPrimitivesAt(const Position& Here, Function& Entry) {
     case NativeCos:
       return WithSameArguments(Intrinsic::nvvm_cos_approx_ftz_f);
     case AssertFail:
-      return failAssertion(B, Call);
+      reportFailure(B, Call, Entry.getArg(1));
+      return B.CreateIntrinsic(Intrinsic::nvvm_exit, {});
     case Collective:
       throw CompileError("the PTX target has no " + Call.getCalledOperand()->getName());
     default:

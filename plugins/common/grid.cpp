@@ -1,25 +1,23 @@
-#include "gpu/grid.hpp"
+#include "common/grid.hpp"
 
 #include "common/checks.hpp"
 #include "common/error.hpp"
 
 #include <bit>
 
-namespace pi::gpu {
+namespace pi {
 namespace {
-
-/// Rows this long coalesce fully, and leave a block several rows that share the cache.
-constexpr std::uint32_t preferred_row_length = 64;
 
 /// Most block sizes are powers of two, and a division is a large share of a launch's cost.
 std::uint64_t divide(std::uint64_t value, std::uint32_t divisor) {
   return (divisor & (divisor - 1)) == 0 ? value >> std::countr_zero(divisor) : value / divisor;
 }
 
-driver::extent choose_block(const pi_launch& launch, std::uint64_t item_count,
-                            const driver::device_properties& device) {
+extent choose_block(const pi_launch& launch, std::uint64_t item_count, const grid_limits& device,
+                    const kernel_limits& kernel) {
   // Smaller blocks spread a small launch evenly over the multiprocessors.
-  std::uint32_t threads = PI_GPU_MAX_FREE_BLOCK_SIZE;
+  std::uint32_t threads =
+      std::min(device.max_free_block_size, std::bit_floor(kernel.max_block_size));
   while (threads > 2 * device.warp_size &&
          item_count < std::uint64_t{4} * threads * device.compute_units)
     threads /= 2;
@@ -32,15 +30,15 @@ driver::extent choose_block(const pi_launch& launch, std::uint64_t item_count,
     threads >>= std::countr_zero(side);
     return side;
   };
-  const std::uint32_t row = take(0, preferred_row_length);
+  const std::uint32_t row = take(0, device.row_length);
   const std::uint32_t y = take(1, threads);
   const std::uint32_t z = take(2, threads);
   threads *= row;
   return {take(0, threads), y, z};
 }
 
-driver::extent given_block(const pi_launch& launch, const driver::device_properties& device) {
-  driver::extent block{};
+extent given_block(const pi_launch& launch, const grid_limits& device) {
+  extent block{};
   for (int axis = 0; axis < 3; ++axis) {
     block[axis] = launch.local_size[axis];
     if (block[axis] > device.max_block_size[axis])
@@ -54,13 +52,13 @@ driver::extent given_block(const pi_launch& launch, const driver::device_propert
 
 } // namespace
 
-launch_plan plan_launch(const pi_launch& launch, const driver::device_properties& device,
-                        const driver::function_properties& kernel) {
+launch_plan plan_launch(const pi_launch& launch, const grid_limits& device,
+                        const kernel_limits& kernel) {
   const std::uint64_t item_count = check_launch(
       launch, kernel.max_block_size, device.local_memory_size - kernel.local_memory_size);
   const bool has_groups = launch.local_size[0] != 0;
   launch_plan plan{has_groups ? given_block(launch, device)
-                              : choose_block(launch, item_count, device),
+                              : choose_block(launch, item_count, device, kernel),
                    {},
                    true};
   for (int axis = 0; axis < 3; ++axis) {
@@ -74,4 +72,4 @@ launch_plan plan_launch(const pi_launch& launch, const driver::device_properties
   return plan;
 }
 
-} // namespace pi::gpu
+} // namespace pi

@@ -1,9 +1,9 @@
-#include "gpu/transfer_plan.hpp"
+#include "common/transfer_plan.hpp"
 
 #include <algorithm>
 #include <utility>
 
-namespace pi::gpu {
+namespace pi {
 namespace {
 
 /// Part `index` of `whole` along axis 1 or 2.
@@ -58,4 +58,4 @@ std::span<const std::byte> period_of(std::span<const std::byte> pattern) {
   return pattern;
 }
 
-} // namespace pi::gpu
+} // namespace pi
