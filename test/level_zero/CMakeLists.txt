@@ -1,0 +1,1 @@
+pisycl_add_subdirectories()
