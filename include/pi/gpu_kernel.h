@@ -9,7 +9,11 @@
  *   wide    Any size. The plugin cuts the launch into grids that the device takes.
  *
  * PTX that was compiled for small launches has only the first module. So does PTX from elsewhere,
- * which need not take the last argument. */
+ * which need not take the last argument.
+ *
+ * A PI_BINARY_AMDGPU is one code object of version 4. The narrow form has the kernel's symbol, and
+ * the wide form, if there is one, that symbol followed by "$wide". Both arguments are passed by
+ * value, and there are no hidden ones. */
 #ifndef PI_GPU_KERNEL_H
 #define PI_GPU_KERNEL_H
 

@@ -7,9 +7,8 @@ using namespace pi::cuda;
 namespace pi::gpu::driver {
 namespace {
 
-/// What the JIT's PTX needs: version 8.1, and the memory model of Volta.
+/// The first that takes the JIT's PTX, which has version 8.1.
 constexpr int min_driver_version = 12010;
-constexpr std::uint32_t min_capability_major = 7;
 
 std::uint32_t attribute(CUdevice device, CUdevice_attribute name) {
   int value = 0;

@@ -24,7 +24,7 @@ namespace pi::cuda {
   X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord) X(cuEventSynchronize) X(cuEventQuery)        \
   X(cuModuleLoadDataEx) X(cuModuleUnload) X(cuModuleGetFunction)                                   \
   X(cuDeviceGetPCIBusId) X(cuMemGetInfo) X(cuArray3DGetDescriptor)                                 \
-  X(cuFuncGetAttribute) X(cuFuncSetAttribute) X(cuLaunchKernelEx)
+  X(cuFuncGetAttribute) X(cuFuncSetAttribute) X(cuLaunchKernel) X(cuLaunchKernelEx)
 // clang-format on
 
 struct functions {
@@ -66,5 +66,13 @@ inline CUmodule native(gpu::driver::module handle) { return std::bit_cast<CUmodu
 inline CUfunction native(gpu::driver::function handle) { return std::bit_cast<CUfunction>(handle); }
 inline CUdeviceptr address(const void* memory) { return std::bit_cast<CUdeviceptr>(memory); }
 CUdevice device_at(int ordinal);
+
+/// What the JIT's PTX needs: the memory model of Volta.
+inline constexpr std::uint32_t min_capability_major = 7;
+
+/// As `driver::launch`.
+void launch(gpu::driver::stream on, gpu::driver::function handle, const extent& grid,
+            const extent& block, std::size_t local_memory_size, void** arguments,
+            bool waits_itself);
 
 } // namespace pi::cuda

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace pi::gpu::driver {
@@ -102,16 +103,17 @@ struct function_properties {
   std::uint32_t max_block_size;
   std::size_t local_memory_size;
   std::size_t private_memory_size;
-  /// Absent if the driver is too old to tell.
-  std::optional<std::vector<std::size_t>> parameter_sizes;
 };
 
-module load(const std::string& binary);
+/// `binary` has a zero byte after its end, and outlives the module.
+module load(std::string_view binary);
 void unload(module handle) noexcept;
 function find_function(module in, const std::string& symbol);
 /// Throws PI_ERROR_UNSUPPORTED if the driver does not tell.
 std::vector<std::string> function_names(module in);
 function_properties describe(function handle);
+/// Absent if the driver does not tell.
+std::optional<std::vector<std::size_t>> parameter_sizes(function handle);
 /// Lets launches ask for up to `size` bytes of local memory.
 void allow_local_memory(function handle, std::size_t size);
 /// `waits_itself` is as in pi/gpu_kernel.h.
@@ -119,7 +121,8 @@ void launch(stream on, function handle, const extent& grid, const extent& block,
             std::size_t local_memory_size, void** arguments, bool waits_itself = false);
 
 /// Holds the kernel `fill(uint64_t* words, uint64_t count, uint64_t even, uint64_t odd)`, which
-/// writes `even` and `odd` in turn and takes any one-dimensional grid.
+/// writes `even` and `odd` in turn and takes any one-dimensional grid. Null if the backend has
+/// none.
 extern const char* const fill_binary;
 
 /// May block if either side is pageable.

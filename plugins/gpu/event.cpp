@@ -20,19 +20,22 @@ void pi_event_t::record_start() {
 }
 
 void pi_event_t::record_end() {
-  last_launch = queue->launch_count.load(std::memory_order_relaxed);
+  place = queue->enqueued();
   driver::record(end, queue->stream);
 }
 
 void pi_event_t::wait() const {
   const auto current = queue->device.make_current();
   driver::synchronize(end);
+  queue->print(place);
 }
 
 pi_event_status pi_event_t::status() const {
   const auto current = queue->device.make_current();
-  if (driver::is_done(end)) return PI_EVENT_COMPLETE;
-  return start_ && driver::is_done(start_) ? PI_EVENT_RUNNING : PI_EVENT_SUBMITTED;
+  if (!driver::is_done(end))
+    return start_ && driver::is_done(start_) ? PI_EVENT_RUNNING : PI_EVENT_SUBMITTED;
+  queue->print(place);
+  return PI_EVENT_COMPLETE;
 }
 
 std::uint64_t pi_event_t::time_of(pi_profiling_info moment) {
@@ -58,7 +61,7 @@ PI_DEFINE_REFERENCE_COUNTING(Event, pi_event)
 void pi::entry::piEventsWait(uint32_t num_events, const pi_event* events) {
   const std::span all(events, num_events);
   for (const pi_event event : all) event->wait();
-  for (const pi_event event : all) event->queue->report_failure(event->last_launch);
+  for (const pi_event event : all) event->queue->report(event->place);
 }
 
 void pi::entry::piEventGetInfo(pi_event event, pi_event_info name, size_t size, void* value,

@@ -20,7 +20,7 @@ struct pi_event_t : pi::ref_counted<pi_event_t> {
   pi::gpu::driver::event end = nullptr;
   /// The program's own event, which `end` follows.
   pi::gpu::driver::event given = nullptr;
-  std::uint64_t last_launch = 0;
+  pi::gpu::progress place;
 
 private:
   void time_execution();

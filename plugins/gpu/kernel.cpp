@@ -8,20 +8,28 @@
 
 using namespace pi::gpu;
 
+constexpr const char* wide_suffix = "$wide";
+
 struct pi_program_t : pi::ref_counted<pi_program_t> {
   pi_program_t(pi_context context, pi_device target, std::string_view binary)
       : context(context), device(context->member(target)),
-        waits_itself(binary.starts_with(PI_GPU_WAITS_ITSELF)) {
-    const std::size_t gap = binary.find('\0');
-    if (gap != std::string_view::npos) wide_binary_ = binary.substr(gap + 1);
+        waits_itself(binary.starts_with(PI_GPU_WAITS_ITSELF)),
+        prints(binary.find(PI_GPU_PRINTS) != std::string_view::npos), binary_(binary) {
+    std::string_view first = binary_;
+    if (target->platform.binary_format != PI_BINARY_PTX) {
+      holds_both_forms_ = first.find(wide_suffix) != std::string_view::npos;
+    } else if (const std::size_t gap = first.find('\0'); gap != std::string_view::npos) {
+      wide_binary_ = first.substr(gap + 1);
+      first = first.substr(0, gap);
+    }
     const auto current = device.make_current();
-    narrow = driver::load(std::string(binary.substr(0, gap)));
+    narrow = driver::load(first);
   }
 
   /// Over the program's own module, which is null if only a kernel of it is known.
   pi_program_t(pi_context context, driver::module given)
       : context(context), device(context->member(context->only_device("module or kernel"))),
-        waits_itself(false), narrow(given), is_borrowed_(true) {}
+        narrow(given), is_borrowed_(true) {}
 
   ~pi_program_t() {
     device.finish(); // Launches hold no reference, so one may be pending.
@@ -30,25 +38,30 @@ struct pi_program_t : pi::ref_counted<pi_program_t> {
     if (wide_) driver::unload(wide_);
   }
 
-  /// Loaded only now, since the driver's compiler is slow and few launches need it.
-  driver::module wide() {
+  /// A second module is loaded only now, since the driver's compiler is slow and few launches need
+  /// it.
+  driver::function find_wide(const std::string& symbol) {
+    if (holds_both_forms_) return driver::find_function(narrow, symbol + wide_suffix);
     const std::lock_guard lock(mutex_);
     if (wide_binary_.empty())
       throw pi::error(PI_ERROR_INVALID_GLOBAL_WORK_SIZE,
                       "the launch exceeds one grid, and the kernel has no form for that");
     if (!wide_) wide_ = driver::load(wide_binary_);
-    return wide_;
+    return driver::find_function(wide_, symbol);
   }
 
   const pi::ref<pi_context_t> context;
   device_context& device;
-  const bool waits_itself;
+  const bool waits_itself = false;
+  const bool prints = false;
   driver::module narrow = nullptr;
 
 private:
   bool is_borrowed_ = false;
+  const std::string binary_;
+  bool holds_both_forms_ = false;
+  std::string_view wide_binary_;
   std::mutex mutex_;
-  std::string wide_binary_;
   driver::module wide_ = nullptr;
 };
 
@@ -56,17 +69,18 @@ struct pi_kernel_t : pi::ref_counted<pi_kernel_t> {
   /// Needs the device current, as does `wide`.
   pi_kernel_t(pi_program program, driver::function function, std::string symbol = {})
       : program(program), narrow(prepare(function)), properties(driver::describe(function)),
-        symbol_(std::move(symbol)) {}
+        parameter_sizes(driver::parameter_sizes(function)), symbol_(std::move(symbol)) {}
 
   driver::function wide() {
     const std::lock_guard lock(mutex_);
-    if (!wide_) wide_ = prepare(driver::find_function(program->wide(), symbol_));
+    if (!wide_) wide_ = prepare(program->find_wide(symbol_));
     return wide_;
   }
 
   const pi::ref<pi_program_t> program;
   driver::function narrow;
   driver::function_properties properties;
+  std::optional<std::vector<std::size_t>> parameter_sizes;
 
 private:
   driver::function prepare(driver::function found) const {
@@ -89,13 +103,21 @@ void check_arguments(const pi_kernel_t& kernel, std::span<const pi_bytes> argume
   if (arguments.size() > max_arguments)
     throw pi::error(PI_ERROR_INVALID_KERNEL_ARGS,
                     "a kernel takes at most " + std::to_string(max_arguments) + " arguments");
-  if (!kernel.properties.parameter_sizes) return;
-  std::span<const std::size_t> sizes = *kernel.properties.parameter_sizes;
+  if (!kernel.parameter_sizes) return;
+  std::span<const std::size_t> sizes = *kernel.parameter_sizes;
   if (sizes.size() == arguments.size() + 1 && sizes.back() == sizeof(pi_gpu_launch))
     sizes = sizes.first(arguments.size());
   if (!std::ranges::equal(sizes, arguments, {}, {}, &pi_bytes::size))
     throw pi::error(PI_ERROR_INVALID_KERNEL_ARGS,
                     "the arguments differ in number or size from the kernel's parameters");
+}
+
+/// The most blocks in one grid. AMD's devices count a grid's threads in 32 bits on each axis.
+driver::extent grid_limit(const pi::launch_plan& plan, driver::extent limit) {
+  if (!plan.is_narrow)
+    for (int axis = 0; axis < 3; ++axis)
+      limit[axis] = std::min(limit[axis], UINT32_MAX / plan.block[axis]);
+  return limit;
 }
 
 } // namespace
@@ -169,9 +191,9 @@ void pi::entry::piKernelGetGroupInfo(pi_kernel kernel, pi_kernel_group_info name
   case PI_KERNEL_PRIVATE_MEM_SIZE:
     return answer(kernel->properties.private_memory_size);
   case PI_KERNEL_NUM_ARGS:
-    if (!kernel->properties.parameter_sizes)
-      throw error(PI_ERROR_UNSUPPORTED, "the driver is too old to tell a kernel's parameters");
-    return answer(kernel->properties.parameter_sizes->size());
+    if (!kernel->parameter_sizes)
+      throw error(PI_ERROR_UNSUPPORTED, "the driver does not tell a kernel's parameters");
+    return answer(kernel->parameter_sizes->size());
   default:
     info_result::unknown(name);
   }
@@ -195,10 +217,15 @@ void pi::entry::piEnqueueKernelLaunch(pi_queue queue, pi_kernel kernel, const pi
     const driver::function form = plan.is_narrow ? kernel->narrow : kernel->wide();
     plan.argument.failure = queue->lane.failure;
     plan.argument.number = queue->launch_count.fetch_add(1, std::memory_order_relaxed) + 1;
-    for_each_grid(plan.argument, queue->device.properties.max_grid_size,
-                  [&](const driver::extent& grid) {
-                    driver::launch(stream, form, grid, plan.block, launch->local_memory_size,
-                                   arguments.data(), kernel->program->waits_itself);
-                  });
+    const auto run = [&](pi_gpu_print_log* log) {
+      plan.argument.print_log = log;
+      for_each_grid(plan.argument, grid_limit(plan, queue->device.properties.max_grid_size),
+                    [&](const driver::extent& grid) {
+                      driver::launch(stream, form, grid, plan.block, launch->local_memory_size,
+                                     arguments.data(), kernel->program->waits_itself);
+                    });
+    };
+    if (kernel->program->prints) return queue->launch_with_log(run);
+    run(nullptr);
   });
 }

@@ -1,7 +1,6 @@
 #include "gpu/queue.hpp"
 
 #include "common/entry_points.hpp"
-#include "common/kernel_reports.hpp"
 
 using namespace pi::gpu;
 
@@ -20,16 +19,27 @@ pi_queue_t::pi_queue_t(pi_context context, pi_device device, pi_queue_flags flag
                        std::optional<driver::stream> given)
     : context(context), device(context->member(device)),
       is_profiled((flags & PI_QUEUE_PROFILING) != 0), lane(clean_lane(this->device)),
-      stream(given.value_or(lane.stream)) {}
+      stream(given.value_or(lane.stream)), logs_(*context->memory.pool_for(PI_USM_HOST, nullptr)) {}
 
 pi_queue_t::~pi_queue_t() {
   // A lane counts as free once its own stream is idle, and the program's may be gone by now.
-  if (stream != lane.stream) device.finish();
+  if (stream != lane.stream || !logs_.is_empty()) device.finish();
   device.recycle(lane);
 }
 
-void pi_queue_t::report_failure(std::uint64_t last_launch) const {
-  pi::report_failure(*lane.failure, last_launch);
+void pi_queue_t::launch_with_log(const std::function<void(pi_gpu_print_log*)>& launch) {
+  const std::lock_guard lock(log_mutex_);
+  if (logs_.is_full()) {
+    driver::synchronize(stream);
+    logs_.flush(UINT64_MAX);
+  }
+  launch(logs_.open(log_count_ + 1));
+  ++log_count_;
+}
+
+void pi_queue_t::report(progress done) {
+  print(done);
+  pi::report_failure(*lane.failure, done.launch);
 }
 
 void pi::entry::piQueueCreate(pi_context context, pi_device device, pi_queue_flags flags,
@@ -40,13 +50,15 @@ void pi::entry::piQueueCreate(pi_context context, pi_device device, pi_queue_fla
 PI_DEFINE_REFERENCE_COUNTING(Queue, pi_queue)
 
 void pi::entry::piQueueFinish(pi_queue queue) {
-  const std::uint64_t last_launch = queue->launch_count.load(std::memory_order_relaxed);
+  const progress awaited = queue->enqueued();
   const auto current = queue->device.make_current();
   driver::synchronize(queue->stream);
-  queue->report_failure(last_launch);
+  queue->report(awaited);
 }
 
 void pi::entry::piextQueueIsIdle(pi_queue queue, pi_bool* idle) {
+  const progress before = queue->enqueued();
   const auto current = queue->device.make_current();
   *idle = driver::is_done(queue->stream);
+  if (*idle) queue->print(before);
 }

@@ -29,17 +29,32 @@ void fill_by_kernel(device_context& device, driver::stream stream, void* destina
   driver::launch(stream, device.fill_kernel(), {grid, 1, 1}, {block, 1, 1}, 0, arguments.data());
 }
 
-/// Sends a short run of the pattern, then copies what is filled onto what follows it.
-void fill_by_doubling(driver::stream stream, std::byte* destination, bytes pattern,
-                      std::size_t size) {
+/// Copies the first `filled` bytes onto what follows them, and so on.
+void double_up(driver::stream stream, std::byte* destination, std::size_t filled,
+               std::size_t size) {
+  for (; filled < size; filled *= 2)
+    driver::copy(stream, destination + filled, destination, std::min(filled, size - filled));
+}
+
+/// For a backend without the kernel. It does not block, since each word travels in its command.
+void fill_by_words(driver::stream stream, std::byte* destination, bytes pattern, std::size_t size) {
+  for (std::size_t at = 0; at < pattern.size(); at += sizeof(std::uint32_t)) {
+    std::uint32_t word = 0;
+    std::memcpy(&word, &pattern[at], sizeof word);
+    driver::fill(stream, destination + at, word, sizeof word, 1);
+  }
+  double_up(stream, destination, pattern.size(), size);
+}
+
+/// Sends a short run of the pattern.
+void fill_by_copy(driver::stream stream, std::byte* destination, bytes pattern, std::size_t size) {
   constexpr std::size_t seed_size = std::size_t{16} << 10;
   std::vector<std::byte> seed;
   while (seed.size() < std::min(size, seed_size))
     seed.insert(seed.end(), pattern.begin(), pattern.end());
   driver::copy(stream, destination, seed.data(), seed.size());
   driver::synchronize(stream); // The driver need not have read the seed yet.
-  for (std::size_t filled = seed.size(); filled < size; filled *= 2)
-    driver::copy(stream, destination + filled, destination, std::min(filled, size - filled));
+  double_up(stream, destination, seed.size(), size);
 }
 
 void fill(pi_queue_t& queue, driver::stream stream, void* destination, bytes pattern,
@@ -50,7 +65,9 @@ void fill(pi_queue_t& queue, driver::stream stream, void* destination, bytes pat
   const bool is_usm = queue.context->memory.find(destination).kind != PI_USM_UNKNOWN;
   if (!is_usm || width > 16 || !std::has_single_bit(width) ||
       address % std::min<std::size_t>(width, 8) != 0)
-    return fill_by_doubling(stream, static_cast<std::byte*>(destination), pattern, size);
+    return fill_by_copy(stream, static_cast<std::byte*>(destination), pattern, size);
+  if (width >= 8 && !driver::fill_binary)
+    return fill_by_words(stream, static_cast<std::byte*>(destination), pattern, size);
   if (width >= 8) return fill_by_kernel(queue.device, stream, destination, pattern, size);
   std::uint32_t value = 0;
   std::memcpy(&value, pattern.data(), width);

@@ -147,6 +147,8 @@ TEST(Failure, AnAssertionIsReportedOnceAndTheDeviceKeepsWorking) {
 }
 
 TEST(Failure, AFaultIsAnErrorAndTheProgramEndsNormally) {
+  if (sycl::device().get_info<sycl::info::device::vendor_id>() == 0x1002)
+    GTEST_SKIP() << "AMD's runtime ends the process on a fault";
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const auto fault = [] {
     {
@@ -160,7 +162,8 @@ TEST(Failure, AFaultIsAnErrorAndTheProgramEndsNormally) {
     }
     std::exit(0);
   };
-  EXPECT_EXIT(fault(), testing::ExitedWithCode(0), "faulted with CUDA_ERROR_ILLEGAL_ADDRESS");
+  EXPECT_EXIT(fault(), testing::ExitedWithCode(0),
+              "faulted with (CUDA_ERROR_ILLEGAL_ADDRESS|cudaErrorIllegalAddress)");
 }
 
 } // namespace

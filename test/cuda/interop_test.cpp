@@ -1,4 +1,4 @@
-// Runs on every backend: one that is not CUDA must refuse to give CUDA's handles.
+// Also runs on the CPU backend, which must refuse to give CUDA's handles.
 #include <support/errors.hpp>
 #include <support/shared_array.hpp>
 

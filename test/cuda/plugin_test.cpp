@@ -1,4 +1,5 @@
-// pi_cuda through its function table, with PTX that the JIT did not make.
+// pi_cuda, or pi_hip on NVIDIA's platform, through its function table, with PTX that the JIT did
+// not make.
 #include <pi/pi.h>
 #include <support/process.hpp>
 
@@ -6,6 +7,7 @@
 
 #include <dlfcn.h>
 
+#include <cstdlib>
 #include <cstring>
 #include <numeric>
 
@@ -31,8 +33,9 @@ constexpr std::string_view store_ptx = R"(
 class CudaPlugin : public testing::Test {
 protected:
   void SetUp() override {
-    void* const library =
-        dlopen((support::program_folder() / "../lib/libpi_cuda.so").c_str(), RTLD_NOW);
+    const char* const chosen = std::getenv("PISYCL_PLUGINS");
+    const std::string path = chosen ? chosen : support::program_folder() / "../lib/libpi_cuda.so";
+    void* const library = dlopen(path.c_str(), RTLD_NOW);
     ASSERT_TRUE(library) << dlerror();
     ASSERT_EQ(reinterpret_cast<decltype(&piPluginInit)>(dlsym(library, "piPluginInit"))(&plugin),
               PI_SUCCESS);
