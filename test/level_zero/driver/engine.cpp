@@ -59,7 +59,7 @@ void count_uses(const command& user, int change) {
   if (user.indirect) user.indirect->indirect_kernels += change;
 }
 
-void finish(const stream::item& item, uint64_t start) {
+void finish(stream& self, const stream::item& item, uint64_t start) {
   const command& done = *item.what;
   count_uses(done, -1);
   if (done.reset) done.reset->signalled = false;
@@ -71,8 +71,12 @@ void finish(const stream::item& item, uint64_t start) {
   submission& batch = *item.part_of;
   if (--batch.remaining != 0) return;
   if (batch.done) set(*batch.done);
-  for (const auto& held : batch.holds)
-    if (--held->uses == 0) wake_hosts(*held);
+  for (; !self.open.empty() && self.open.front()->remaining == 0; ++self.retired)
+    self.open.pop_front();
+  for (const auto& held : batch.holds) {
+    --held->uses;
+    wake_hosts(*held);
+  }
 }
 
 void wake_worker();
@@ -87,7 +91,7 @@ void step(stream& self) {
     if (item.what->work)
       self.started.push_back(std::move(item));
     else
-      finish(item, ticks(device::kernel_timestamp_bits));
+      finish(self, item, ticks(device::kernel_timestamp_bits));
   }
   if (!self.started.empty()) {
     std::swap(self.started[all.random() % self.started.size()], self.started.back());
@@ -105,7 +109,7 @@ void step(stream& self) {
     }
     --all.busy_workers;
     self.running = false;
-    finish(item, start);
+    finish(self, item, start);
   }
   // The stream's owner cannot be destroyed before this thread lets go of the lock.
   if (self.idle()) std::erase(all.active, &self);
@@ -206,6 +210,7 @@ void submit(object& owner, stream& target, const command_sequence& commands, sub
   if (batch.done) batch.done->signaller = &target;
   batch.remaining = std::max<size_t>(commands.size(), 1);
   const auto shared = std::make_shared<submission>(std::move(batch));
+  target.open.push_back(shared);
   if (commands.empty()) target.waiting.push_back({std::make_shared<command>(), shared});
   for (const auto& next : commands) {
     count_uses(*next, 1);
@@ -242,8 +247,9 @@ ze_result_t wait_for(signal_state& target, uint64_t timeout_ns) {
 }
 
 ze_result_t wait_for(object& owner, const stream& target, uint64_t timeout_ns) {
+  const uint64_t submitted = target.retired + target.open.size();
   return wait(
-      owner, timeout_ns, [&] { return target.idle(); },
+      owner, timeout_ns, [&] { return target.retired >= submitted; },
       [&] { return why_stuck(nullptr, &target); });
 }
 

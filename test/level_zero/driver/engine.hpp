@@ -81,6 +81,9 @@ struct stream {
   std::deque<item> waiting;
   std::vector<item> started;
   bool running = false;
+  /// The submissions from the oldest one that is not done, and the number before that one.
+  std::deque<std::shared_ptr<submission>> open;
+  uint64_t retired = 0;
 };
 
 /// Checks the commands and hands them to the workers. `owner` holds the stream.
@@ -90,7 +93,8 @@ void submit(object& owner, stream& target, const command_sequence& commands, sub
 void signal_from_host(event& target);
 void reset_from_host(signal_state& target);
 
-/// These wait on the host, and report a wait that cannot end.
+/// These wait on the host, and report a wait that cannot end. A stream is done when all that was
+/// submitted before the call is.
 ze_result_t wait_for(signal_state& target, uint64_t timeout_ns);
 ze_result_t wait_for(object& owner, const stream& target, uint64_t timeout_ns);
 

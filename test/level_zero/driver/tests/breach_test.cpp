@@ -162,8 +162,7 @@ TEST_F(Breach, TwoThreadsOnOneList) {
   auto* word = make_words(1);
   ze_test_driver_hold(1);
   std::thread first([&] { OK(fill(word, 1)); });
-  while (ze_test_driver_counter("zeCommandListAppendMemoryFill") == 0)
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  await_call("zeCommandListAppendMemoryFill");
   BREACH(fill(word, 2), "two threads");
   ze_test_driver_hold(0);
   first.join();

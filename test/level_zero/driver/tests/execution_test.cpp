@@ -76,6 +76,20 @@ TEST_F(Execution, AWaitingQueueDoesNotHoldUpAnother) {
   EXPECT_EQ(words[1], 5u);
 }
 
+TEST_F(Execution, SynchronizingAQueueIgnoresLaterSubmissions) {
+  const auto gate = make_event();
+  ze_test_driver_hold(1);
+  OK(submit());
+  std::thread waiter([&] { OK(zeCommandQueueSynchronize(queue, 10'000'000'000)); });
+  await_call("zeCommandQueueSynchronize");
+  list = make_list();
+  OK(fill(make_words(1), 1, nullptr, gate));
+  OK(submit());
+  ze_test_driver_hold(0);
+  waiter.join();
+  OK(zeEventHostSignal(gate));
+}
+
 TEST_F(Execution, RegionsAreCopiedOnTheCopyEngineAndCounted) {
   queue = make_queue(copy_only);
   list = make_list(copy_only);

@@ -2,6 +2,7 @@
 
 #include <fstream>
 #include <sstream>
+#include <thread>
 
 void Driver::SetUp() {
   ze_test_driver_reset_counters();
@@ -34,6 +35,11 @@ std::string Driver::reported(const std::function<void()>& action) {
   EXPECT_THAT(line, testing::MatchesRegex("ZE_TEST_DRIVER: ze[A-Za-z]+: [^\n]+\n"));
   ++expected_breaches_;
   return line;
+}
+
+void Driver::await_call(const char* name) {
+  while (ze_test_driver_counter(name) == 0)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
 std::string Driver::spirv(const std::string& name) {

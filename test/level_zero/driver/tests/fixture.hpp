@@ -24,6 +24,8 @@ protected:
   void TearDown() override;
 
   std::string reported(const std::function<void()>& action);
+  /// Returns once another thread has entered that call.
+  static void await_call(const char* name);
   static std::string spirv(const std::string& name);
 
   ze_context_handle_t make_context();
