@@ -28,10 +28,22 @@ std::optional<memory_space> spaceOfObject(const Value* Object) {
 } // namespace
 
 AllocaInst& addVariable(Function& F, uint64_t Size, Align Alignment) {
+  return addVariable(F, ArrayType::get(Type::getInt8Ty(F.getContext()), Size), Alignment);
+}
+
+AllocaInst& addVariable(Function& F, Type* T, Align Alignment) {
   IRBuilder<> B(&F.getEntryBlock(), F.getEntryBlock().begin());
-  AllocaInst* Variable = B.CreateAlloca(ArrayType::get(B.getInt8Ty(), Size));
+  AllocaInst* Variable = B.CreateAlloca(T);
   Variable->setAlignment(Alignment);
   return *Variable;
+}
+
+BasicBlock::iterator gatherAllocas(Function& Kernel) {
+  BasicBlock& Top = Kernel.getEntryBlock();
+  const BasicBlock::iterator Body = Top.getFirstNonPHIOrDbgOrAlloca();
+  for (Instruction& I : make_early_inc_range(make_range(Body, Top.end())))
+    if (auto* Slot = dyn_cast<AllocaInst>(&I); Slot && Slot->isStaticAlloca()) I.moveBefore(Body);
+  return Body;
 }
 
 void lowerItemState(Function& F) {

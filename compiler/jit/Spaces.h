@@ -9,6 +9,11 @@ namespace pisycl::jit {
 
 /// A new private variable of `Size` bytes.
 llvm::AllocaInst& addVariable(llvm::Function& F, uint64_t Size, llvm::Align Alignment);
+llvm::AllocaInst& addVariable(llvm::Function& F, llvm::Type* T, llvm::Align Alignment);
+
+/// Moves the fixed allocas to the top, and gives the place after them, where a branch may go. An
+/// alloca below a branch would count as dynamic.
+llvm::BasicBlock::iterator gatherAllocas(llvm::Function& Kernel);
 
 /// Gives the calls of __pisycl_item_state that `F` has by now a variable of their own.
 void lowerItemState(llvm::Function& F);

@@ -1,5 +1,6 @@
 // The PTX target, from the request to the two modules of pi/gpu_kernel.h.
 #include "Lowering.h"
+#include "Spaces.h"
 #include "Target.h"
 
 #include <pi/gpu_kernel.h>
@@ -37,7 +38,7 @@ unsigned capabilityFor(StringRef Architecture) {
 
 /// As PI_GPU_WAITS_ITSELF says. It comes after the optimizer, so that nothing moves above it.
 void waitForPredecessor(Function& Entry) {
-  IRBuilder<> B(&*ptx::gatherAllocas(Entry));
+  IRBuilder<> B(&*gatherAllocas(Entry));
   B.CreateCall(InlineAsm::get(FunctionType::get(B.getVoidTy(), false), "griddepcontrol.wait;",
                               "~{memory}", /*hasSideEffects=*/true));
 }
@@ -72,7 +73,7 @@ void expandLongMoves(Function& Entry, const TargetMachine& Machine) {
   }
 }
 
-std::string compileForm(Function& Kernel, const pi_jit_request& Request, ptx::Form Kind,
+std::string compileForm(Function& Kernel, const pi_jit_request& Request, simt::Form Kind,
                         TargetMachine& Machine, bool WaitsItself) {
   Module& M = *Kernel.getParent();
   Function& Entry = ptx::lowerLaunch(Kernel, Request, Kind);
@@ -94,7 +95,7 @@ std::string compileForm(Function& Kernel, const pi_jit_request& Request, ptx::Fo
 
 } // namespace
 
-std::string compileForPtx(const Job& Work) {
+std::unique_ptr<TargetMachine> ptx::createMachineFor(unsigned Capability) {
   static std::once_flag Initialized;
   std::call_once(Initialized, [] {
     LLVMInitializeNVPTXTargetInfo();
@@ -102,12 +103,15 @@ std::string compileForPtx(const Job& Work) {
     LLVMInitializeNVPTXTargetMC();
     LLVMInitializeNVPTXAsmPrinter();
   });
+  return createMachine("nvptx64-nvidia-cuda", "sm_" + std::to_string(Capability), PtxVersion);
+}
+
+std::string compileForPtx(const Job& Work) {
   const StringRef Chosen = Work.Settings.Processor;
   // One setting serves all devices of the process, so -mcpu may be meant for another.
   const unsigned Capability =
       capabilityFor(Chosen.starts_with("sm_") ? Chosen : Work.Request.architecture);
-  const auto Machine =
-      createMachine("nvptx64-nvidia-cuda", "sm_" + std::to_string(Capability), PtxVersion);
+  const auto Machine = ptx::createMachineFor(Capability);
 
   const Kernel Narrow = prepareKernel(Work, *Machine,
                                       {.SubGroupSize = ptx::WarpSize,
@@ -124,13 +128,13 @@ std::string compileForPtx(const Job& Work) {
   const auto Wide = Work.Request.is_small ? nullptr : CloneModule(*Narrow.Module);
   Function* WideEntry = Wide ? Wide->getFunction(Narrow.Entry->getName()) : nullptr;
 
-  ptx::specializeTiles(*Narrow.Entry, Work.Request);
+  simt::specializeTiles(*Narrow.Entry, Work.Request);
   const bool WaitsItself = Capability >= 90;
   std::string Binary = WaitsItself ? PI_GPU_WAITS_ITSELF : "";
-  Binary += compileForm(*Narrow.Entry, Work.Request, ptx::Form::Narrow, *Machine, WaitsItself);
+  Binary += compileForm(*Narrow.Entry, Work.Request, simt::Form::Narrow, *Machine, WaitsItself);
   if (!Wide) return Binary;
   Binary += '\0';
-  return Binary + compileForm(*WideEntry, Work.Request, ptx::Form::Wide, *Machine, WaitsItself);
+  return Binary + compileForm(*WideEntry, Work.Request, simt::Form::Wide, *Machine, WaitsItself);
 }
 
 } // namespace pisycl::jit

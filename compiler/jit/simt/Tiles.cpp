@@ -1,8 +1,9 @@
 // A local accessor's row length is a run-time value, where CUDA's is a constant that gives
 // immediate offsets and 16-byte loads. Most tiles are as wide as their work-group, so the kernel
 // tests for that and runs a copy of itself that knows it.
-#include "Lowering.h"
 #include "Primitives.h"
+#include "Simt.h"
+#include "Spaces.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -13,7 +14,7 @@
 
 using namespace llvm;
 
-namespace pisycl::jit::ptx {
+namespace pisycl::jit::simt {
 namespace {
 
 bool isOnlyRead(const Value& Pointer) {
@@ -87,4 +88,4 @@ void specializeTiles(Function& Kernel, const pi_jit_request& Request) {
   Copy->eraseFromParent();
 }
 
-} // namespace pisycl::jit::ptx
+} // namespace pisycl::jit::simt

@@ -1,0 +1,1 @@
+target_sources(pisycl_jit_objects PRIVATE Grid.cpp Math.cpp Tiles.cpp)
