@@ -29,7 +29,7 @@ namespace pi::hip {
 // clang-format on
 
 struct functions {
-#define PI_HIP_POINTER(name) decltype(&::name) name; // NOLINT(bugprone-macro-parentheses)
+#define PI_HIP_POINTER(name) decltype(&::name) name;
   PI_HIP_FUNCTIONS(PI_HIP_POINTER)
 #undef PI_HIP_POINTER
 };

@@ -48,7 +48,7 @@ const char* name_of(hipError_t result) { return hipGetErrorName(result); }
 void fail_with_cause(hipError_t result, const std::string& action) {
   // HIP has no code for most faults. The runtime numbers its errors as the driver does.
   const cudaError_t cause = cudaGetLastError();
-  if (result == hipErrorUnknown && cause != cudaSuccess)
+  if (result == hipErrorUnknown && hipCUDAErrorTohipError(cause) == result)
     cuda::fail(static_cast<CUresult>(cause), action);
 }
 
