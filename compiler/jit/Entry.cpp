@@ -8,6 +8,7 @@
 #include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include <clocale>
 #include <mutex>
 
 using namespace llvm;
@@ -36,6 +37,10 @@ std::string compileForFormat(const Job& Work) {
     return compileForCpu(Work);
   case PI_BINARY_PTX:
     return compileForPtx(Work);
+  case PI_BINARY_AMDGPU:
+    return compileForAmdgpu(Work);
+  case PI_BINARY_SPIRV:
+    return compileForSpirv(Work);
   default:
     throw CompileError("the JIT has no target for binary format " + Twine(Work.Request.format));
   }
@@ -44,6 +49,8 @@ std::string compileForFormat(const Job& Work) {
 std::string compile(const pi_jit_request& Request) {
   static std::once_flag Installed;
   std::call_once(Installed, [] { install_fatal_error_handler(onFatalError); });
+  // In a namespace of its own, the C library has not prepared the program's threads for <cctype>.
+  uselocale(uselocale(nullptr));
   Compiling = true;
   const scope_exit Done([] { Compiling = false; });
 

@@ -108,7 +108,8 @@ private:
 
   GlobalObject* declare(const GlobalVariable& From) {
     auto* To = new GlobalVariable(Into, Types.remapType(From.getValueType()), From.isConstant(),
-                                  GlobalValue::ExternalLinkage, nullptr, From.getName());
+                                  GlobalValue::ExternalLinkage, nullptr, From.getName(), nullptr,
+                                  GlobalValue::NotThreadLocal, 0);
     To->setAlignment(From.getAlign());
     To->setUnnamedAddr(From.getUnnamedAddr());
     return To;

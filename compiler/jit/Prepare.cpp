@@ -121,7 +121,7 @@ void settlePrimitives(Function& F, const pi_jit_request& Request, const TargetTr
     const auto Largest = [&] { return KnownSize() ? KnownSize() : Traits.MaxWorkGroupSize; };
     switch (Kind) {
     case Primitive::IsCpu:
-      return B.getInt1(Request.format == PI_BINARY_HOST_ELF);
+      return B.getInt1(Traits.IsCpu);
     case Primitive::HasCollectives:
       return B.getInt1(Traits.HasCollectives);
     case Primitive::HasTextures:

@@ -18,6 +18,8 @@ namespace pisycl::jit {
 /// Each gives the binary.
 std::string compileForCpu(const Job& Work);
 std::string compileForPtx(const Job& Work);
+std::string compileForSpirv(const Job& Work);
+std::string compileForAmdgpu(const Job& Work);
 
 /// The LLVM target must have been initialized.
 std::unique_ptr<llvm::TargetMachine>
@@ -34,6 +36,7 @@ struct TargetTraits {
   unsigned MaxWorkGroupSize;
   bool HasCollectives;
   bool HasTextures = false;
+  bool IsCpu = false;
 };
 
 /// Gives a module for `Machine` with one function, all in address space 0, lightly simplified. It

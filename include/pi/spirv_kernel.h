@@ -5,13 +5,13 @@
  *
  *   group=<n>      The largest work-group: at most 4096 with `cpu`, and else at most 1024.
  *   sub-group=<n>  The default size of a sub-group. With 1 the driver's are not used. Any other
- *                  needs SPV_INTEL_subgroups and the execution mode SubgroupSize.
+ *                  needs SPV_INTEL_subgroups, SPV_KHR_no_integer_wrap_decoration and the
+ *                  execution mode SubgroupSize.
  *   cpu            The device has the type PI_DEVICE_TYPE_CPU.
- *   fp16           It computes with half.
  *   float-atomics  It has SPV_EXT_shader_atomic_float_add for float, in global and local memory.
  *
  * The module is SPIR-V 1.2 with one kernel, whose name is passed through pi_gpu_symbol_character.
- * Its first argument is a pi_gpu_launch followed by the closure, padded to a multiple of 8 bytes.
+ * Its first argument is a pi_spirv_launch followed by the closure, padded to a multiple of 8 bytes.
  * If that is over PI_SPIRV_MAX_VALUE_SIZE, the argument is a pointer to it in global memory.
  *
  * As in pi/gpu_kernel.h, the work-groups of a kernel without any may overhang its range, and a
@@ -20,6 +20,11 @@
 #define PI_SPIRV_KERNEL_H
 
 #include <pi/gpu_kernel.h>
+
+typedef struct pi_spirv_launch {
+  pi_gpu_launch place;
+  uint64_t local_memory_size;
+} pi_spirv_launch;
 
 #define PI_SPIRV_MAX_VALUE_SIZE 1008
 #define PI_SPIRV_MAX_CLOSURE_SIZE 32768

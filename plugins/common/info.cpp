@@ -1,5 +1,6 @@
 #include "common/info.hpp"
 
+#include <cstdio>
 #include <cstring>
 #include <string>
 
@@ -21,11 +22,25 @@ void give(const info_result& result, const void* data, std::size_t size) {
 void info_result::operator()(std::uint64_t number) const { give(*this, &number, sizeof number); }
 
 void info_result::operator()(std::initializer_list<std::uint64_t> numbers) const {
-  give(*this, numbers.begin(), numbers.size() * sizeof(std::uint64_t));
+  (*this)(std::span(numbers));
+}
+
+void info_result::operator()(std::span<const std::uint64_t> numbers) const {
+  (*this)(std::as_bytes(numbers));
+}
+
+void info_result::operator()(std::span<const std::byte> bytes) const {
+  give(*this, bytes.data(), bytes.size());
 }
 
 void info_result::operator()(std::string_view text) const {
   give(*this, std::string(text).c_str(), text.size() + 1);
+}
+
+std::string pci_address(unsigned domain, unsigned bus, unsigned device, unsigned function) {
+  char text[40];
+  std::snprintf(text, sizeof text, "%04x:%02x:%02x.%x", domain, bus, device, function);
+  return text;
 }
 
 void info_result::unknown(std::uint32_t name) {

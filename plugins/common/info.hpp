@@ -19,10 +19,15 @@ struct info_result {
 
   void operator()(std::uint64_t number) const;
   void operator()(std::initializer_list<std::uint64_t> numbers) const;
+  void operator()(std::span<const std::uint64_t> numbers) const;
+  void operator()(std::span<const std::byte> bytes) const;
   void operator()(std::string_view text) const;
   /// For a query that the plugin does not know.
   [[noreturn]] static void unknown(std::uint32_t name);
 };
+
+/// As PI_DEVICE_INFO_PCI_ADDRESS has it.
+std::string pci_address(unsigned domain, unsigned bus, unsigned device, unsigned function);
 
 /// Answers a query for a list, such as piDevicesGet.
 template <class Handle>

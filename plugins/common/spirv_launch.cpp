@@ -48,12 +48,13 @@ spirv_argument::spirv_argument(const pi_gpu_launch& place, const pi_launch& laun
                 "the kernel takes one argument, its closure, of at most " +
                     std::to_string(PI_SPIRV_MAX_CLOSURE_SIZE) + " bytes");
   const pi_bytes closure = launch.args[0];
-  size_ = (sizeof place + closure.size + 7) / 8 * 8;
+  const pi_spirv_launch head{place, launch.local_memory_size};
+  size_ = (sizeof head + closure.size + 7) / 8 * 8;
   if (size_ > small_.size()) large_.resize(size_);
   std::byte* const start = is_by_value() ? small_.data() : large_.data();
   std::memset(start + size_ - 8, 0, 8);
-  std::memcpy(start, &place, sizeof place);
-  std::memcpy(start + sizeof place, closure.data, closure.size);
+  std::memcpy(start, &head, sizeof head);
+  std::memcpy(start + sizeof head, closure.data, closure.size);
 }
 
 std::size_t local_argument_size(const pi_launch& launch, std::uint32_t index) {

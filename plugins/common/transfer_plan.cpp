@@ -58,4 +58,12 @@ std::span<const std::byte> period_of(std::span<const std::byte> pattern) {
   return pattern;
 }
 
+std::vector<std::byte> seed_of(std::span<const std::byte> pattern, std::size_t size) {
+  constexpr std::size_t enough = std::size_t{16} << 10;
+  std::vector<std::byte> seed;
+  while (seed.size() < std::min(size, enough))
+    seed.insert(seed.end(), pattern.begin(), pattern.end());
+  return seed;
+}
+
 } // namespace pi

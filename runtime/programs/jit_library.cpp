@@ -39,8 +39,10 @@ void* open_library() {
   const std::scoped_lock lock(state.loading);
   if (!state.handle) {
     const std::string path = jit_path();
-    state.handle = state.is_exiting ? dlmopen(LM_ID_NEWLM, path.c_str(), RTLD_LAZY)
-                                    : dlopen(path.c_str(), RTLD_LAZY);
+    // Another LLVM, such as PoCL's, would otherwise supply some of the functions of ours.
+    const bool needs_namespace = state.is_exiting || dlsym(RTLD_DEFAULT, "LLVMContextCreate");
+    state.handle = needs_namespace ? dlmopen(LM_ID_NEWLM, path.c_str(), RTLD_LAZY)
+                                   : dlopen(path.c_str(), RTLD_LAZY);
     std::atexit(retire_library);
   }
   return state.handle;

@@ -46,8 +46,8 @@ kernel_handle build_kernel(const plugin& plugin, pi_context context, pi_device d
                            const kernel_code& code, const specialization& variant,
                            const constant_values& constants) {
   const default_floating_point environment;
+  program_handle program;
   const auto load = [&](std::string_view binary) {
-    program_handle program;
     plugin.piProgramCreateWithBinary(context, device, binary.data(), binary.size(),
                                      program.out(plugin));
     kernel_handle kernel;
@@ -100,7 +100,9 @@ kernel_handle build_kernel(const plugin& plugin, pi_context context, pi_device d
     throw_error(errc::build, "cannot build ", code.description, " for the ", plugin.backend(),
                 " device: ", result.output);
   kernel_handle kernel = load(result.output);
-  cache.store(key, llvm_header(result.llvm_path) + result.output);
+  const std::string compiled =
+      settings::cache_directory().empty() ? "" : plugin.binary(program.get());
+  cache.store(key, llvm_header(result.llvm_path) + (compiled.empty() ? result.output : compiled));
   return kernel;
 }
 

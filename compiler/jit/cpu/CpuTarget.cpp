@@ -75,7 +75,10 @@ public:
   explicit Compiler(const Job& Work)
       : Work(Work), Target(Work),
         Source(prepareKernel(Work, *Target.Machine,
-                             {subGroupSize(Work.Request), PI_CPU_MAX_WORK_GROUP_SIZE, true})),
+                             {.SubGroupSize = subGroupSize(Work.Request),
+                              .MaxWorkGroupSize = PI_CPU_MAX_WORK_GROUP_SIZE,
+                              .HasCollectives = true,
+                              .IsCpu = true})),
         M(*Source.Module) {}
 
   std::string run() {

@@ -1,0 +1,76 @@
+// The SPIR-V target. The driver optimizes again, so this only simplifies.
+#include "Lowering.h"
+#include "Target.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+
+#include <mutex>
+
+using namespace llvm;
+
+namespace pisycl::jit {
+
+spirv::Architecture spirv::Architecture::parse(const pi_jit_request& Request) {
+  Architecture Result;
+  for (StringRef Word : split(Request.architecture, ' ')) {
+    if (Word.consume_front("group=")) Word.getAsInteger(10, Result.MaxWorkGroupSize);
+    if (Word.consume_front("sub-group=")) Word.getAsInteger(10, Result.SubGroupSize);
+    Result.IsCpu |= Word == "cpu";
+    Result.HasFloatAtomics |= Word == "float-atomics";
+  }
+  if (Request.sub_group_size != 0) Result.SubGroupSize = Request.sub_group_size;
+  if (Result.MaxWorkGroupSize == 0 || !isPowerOf2_32(Result.SubGroupSize) ||
+      Result.SubGroupSize > 64)
+    throw CompileError(
+        Twine("the SPIR-V target needs the words group=<n> and sub-group=<n>, not '") +
+        Request.architecture + "'");
+  return Result;
+}
+
+std::string compileForSpirv(const Job& Work) {
+  static std::once_flag Initialized;
+  std::call_once(Initialized, [] {
+    LLVMInitializeSPIRVTargetInfo();
+    LLVMInitializeSPIRVTarget();
+    LLVMInitializeSPIRVTargetMC();
+  });
+  const auto Target = spirv::Architecture::parse(Work.Request);
+  const auto Machine = createMachine("spirv64-unknown-unknown", "", "");
+  const Kernel Prepared = prepareKernel(Work, *Machine,
+                                        {.SubGroupSize = Target.SubGroupSize,
+                                         .MaxWorkGroupSize = Target.MaxWorkGroupSize,
+                                         .HasCollectives = false,
+                                         .IsCpu = Target.IsCpu});
+  Module& M = *Prepared.Module;
+  simplify(*Prepared.Entry, *Machine);
+  std::string Marks;
+  Function& Entry = spirv::lowerLaunch(*Prepared.Entry, Work.Request, Target, Marks);
+  runPasses(M, *Machine, "always-inline,globaldce");
+  simplify(Entry, *Machine);
+  checkpoint(M, "lowered");
+
+  spirv::lowerGlobals(Entry);
+  spirv::expandBlockOperations(Entry);
+  spirv::splitAggregates(Entry);
+  runPasses(M, *Machine,
+            "function(instsimplify,expand-reductions,scalarizer<load-store>,lower-switch,"
+            "unreachableblockelim)");
+  spirv::expandIntrinsics(Entry);
+  runPasses(M, *Machine, "function(instsimplify,adce)");
+  spirv::legalizeIntegers(Entry);
+  spirv::assignAddressSpaces(Entry);
+  checkpoint(M, "generic");
+  runPasses(M, *Machine, "function(infer-address-spaces)");
+  spirv::lowerAtomics(Entry, Target);
+  spirv::lowerMath(Entry);
+  runPasses(M, *Machine, "function(instsimplify,adce,unreachableblockelim),globaldce");
+  spirv::lowerBooleans(Entry);
+  spirv::expandConstants(Entry);
+  checkpoint(M, "legalized");
+  return spirv::writeModule(Entry, Target, Marks);
+}
+
+} // namespace pisycl::jit
