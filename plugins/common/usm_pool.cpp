@@ -9,7 +9,6 @@ namespace pi::common {
 namespace {
 
 constexpr std::size_t min_alignment = 64;
-constexpr std::size_t min_slab_size = std::size_t{256} << 10;
 constexpr std::size_t min_blocks_per_slab = 8;
 
 constexpr std::size_t round_up(std::size_t value, std::size_t power_of_two) {
@@ -60,7 +59,8 @@ usm_pool::~usm_pool() {
 
 void* usm_pool::allocate(std::size_t size, std::size_t alignment) {
   alignment = std::max(alignment, min_alignment);
-  if (size <= max_small_size && alignment <= std::min(options_.source_alignment, max_small_size))
+  if (options_.shares_slabs && size <= std::min(max_small_size, options_.max_pooled_size) &&
+      alignment <= std::min(options_.source_alignment, max_small_size))
     return allocate_small(size, alignment);
   return allocate_large(size, alignment);
 }
@@ -70,7 +70,8 @@ void* usm_pool::allocate_small(std::size_t size, std::size_t alignment) {
   std::unique_lock lock(mutex_);
   if (open_slabs_[index].empty()) {
     lock.unlock();
-    const std::size_t slab_size = std::max(min_slab_size, block_size * min_blocks_per_slab);
+    const std::size_t slab_size =
+        std::max(options_.min_slab_size, block_size * min_blocks_per_slab);
     const auto memory = acquire(slab_size);
     if (!memory) return allocate_large(size, alignment); // The block alone may still fit.
     lock.lock();
@@ -126,10 +127,22 @@ bool usm_pool::free(void* pointer) {
   if (holder->size_class != no_class) {
     if (holder->free_blocks.size() == 1) open(*holder);
     // The last open slab of a class stays, so that a loop of allocate and free ends here.
-    if (!holder->is_unused() || open_slabs_[holder->size_class].size() == 1) return true;
+    const bool is_last = open_slabs_[holder->size_class].size() == 1 && options_.capacity != 0;
+    if (!holder->is_unused() || is_last) return true;
   }
-  retire(*holder);
-  shrink_cache(options_.cache_limit, lock);
+  const bool is_pooled =
+      holder->size_class != no_class || holder->block_size <= options_.max_pooled_size;
+  const span unused = remove(*holder);
+  // A chunk that can never be kept evicts no other.
+  if (is_pooled && unused.size <= options_.cache_limit &&
+      (cache_.size() < options_.capacity ||
+       cache_by_size_.count(unused.size) < options_.capacity)) {
+    cache(unused);
+    shrink_cache(options_.cache_limit, lock);
+  } else {
+    lock.unlock();
+    source_->release(unused.memory, unused.size);
+  }
   return true;
 }
 
@@ -149,7 +162,7 @@ void usm_pool::trim() {
   std::unique_lock lock(mutex_);
   for (const auto& slabs : open_slabs_)
     for (std::size_t i = slabs.size(); i-- > 0;)
-      if (slabs[i]->is_unused()) retire(*slabs[i]);
+      if (slabs[i]->is_unused()) cache(remove(*slabs[i]));
   shrink_cache(0, lock);
 }
 
@@ -195,14 +208,17 @@ void usm_pool::close(chunk& slab) {
   slabs.pop_back();
 }
 
-void usm_pool::retire(chunk& unused) {
+usm_pool::span usm_pool::remove(chunk& unused) {
   if (unused.size_class != no_class) close(unused);
-  // A chunk that can never be kept counts as the oldest, so that it evicts no other.
-  const auto age = unused.size > options_.cache_limit ? cache_.begin() : cache_.end();
-  cache_by_size_.emplace(unused.size, cache_.insert(age, span{unused.memory, unused.size}));
-  cached_bytes_ += unused.size;
+  const span memory{unused.memory, unused.size};
   recent_ = nullptr;
   chunks_.erase(std::uintptr_t{unused.first_block});
+  return memory;
+}
+
+void usm_pool::cache(span unused) {
+  cache_by_size_.emplace(unused.size, cache_.insert(cache_.end(), unused));
+  cached_bytes_ += unused.size;
 }
 
 void usm_pool::shrink_cache(std::size_t limit, std::unique_lock<std::mutex>& lock) {

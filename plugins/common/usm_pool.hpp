@@ -25,6 +25,13 @@ struct pool_options {
   std::size_t source_alignment;
   /// The most bytes of wholly unused chunks to keep, beside one slab of each size class.
   std::size_t cache_limit;
+  /// A larger block has a chunk to itself, which goes back to the source when the block is freed.
+  std::size_t max_pooled_size = SIZE_MAX;
+  /// The most unused chunks of one size to keep. With 0, no unused slab stays either.
+  std::size_t capacity = SIZE_MAX;
+  std::size_t min_slab_size = std::size_t{256} << 10;
+  /// If not, each block has a chunk to itself.
+  bool shares_slabs = true;
 };
 
 /// Recycles the memory of one source. It never touches that memory, so it suits device memory too.
@@ -87,7 +94,8 @@ private:
   void* take_block(chunk& from, std::size_t size);
   void open(chunk& slab);
   void close(chunk& slab);
-  void retire(chunk& unused);
+  span remove(chunk& unused);
+  void cache(span unused);
   void shrink_cache(std::size_t limit, std::unique_lock<std::mutex>& lock);
 
   std::unique_ptr<memory_source> source_;
