@@ -1,0 +1,31 @@
+#pragma once
+
+#include "level_zero/device.hpp"
+#include "level_zero/settings.hpp"
+
+#include <mutex>
+#include <set>
+
+/// One driver.
+struct pi_platform_t {
+  pi_platform_t(ze_driver_handle_t native, const pi::ze::settings& settings);
+  /// Destroys the contexts that were never released, and all that the driver holds for them.
+  ~pi_platform_t();
+
+  bool has_extension(const char* name) const { return extensions.contains(name); }
+  void add(pi_context context);
+  void remove(pi_context context);
+  /// Calls `visit` for each live context, none of which ends meanwhile.
+  void for_each_context(const std::function<void(pi_context_t&)>& visit);
+
+  const ze_driver_handle_t native;
+  const pi::ze::settings settings;
+  ze_api_version_t api_version{};
+  std::string driver_version;
+  std::set<std::string, std::less<>> extensions;
+  pi::ze::device_list devices;
+
+private:
+  std::mutex mutex_;
+  std::set<pi_context> contexts_;
+};

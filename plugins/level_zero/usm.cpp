@@ -1,0 +1,150 @@
+#include "level_zero/usm.hpp"
+
+#include <unistd.h>
+
+namespace pi::ze {
+namespace {
+
+constexpr std::size_t page_size = 4096;
+/// By default a pool keeps at most this fraction of the memory that it draws on.
+constexpr std::size_t cache_divisor = 16;
+constexpr std::size_t scratch_cache_size = std::size_t{48} << 20;
+
+class driver_memory final : public common::memory_source {
+public:
+  driver_memory(ze_context_handle_t context, deferred_frees& frees, memory_kind kind,
+                pi_device device, std::size_t max_size)
+      : context_(context), frees_(frees), kind_(kind), device_(device), max_size_(max_size) {}
+
+  void* allocate(std::size_t size) override {
+    if (size > max_size_) return nullptr;
+    void* memory = nullptr;
+    const ze_result_t result = ask_driver(size, &memory);
+    if (result == ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY ||
+        result == ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY ||
+        result == ZE_RESULT_ERROR_UNSUPPORTED_SIZE)
+      return nullptr;
+    check(result, "allocate memory");
+    return memory;
+  }
+
+  void release(void* memory, std::size_t size) noexcept override { frees_.release(memory, size); }
+
+private:
+  ze_result_t ask_driver(std::size_t size, void** memory) const {
+    const ze_host_mem_alloc_desc_t host{ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC};
+    ze_device_mem_alloc_desc_t device{ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC};
+    if (kind_ == memory_kind::host)
+      return api.zeMemAllocHost(context_, &host, size, page_size, memory);
+    if (kind_ == memory_kind::device)
+      return api.zeMemAllocDevice(context_, &device, size, page_size, device_->native, memory);
+    if (kind_ == memory_kind::read_only_shared) device.flags = ZE_DEVICE_MEM_ALLOC_FLAG_BIAS_CACHED;
+    return api.zeMemAllocShared(context_, &device, &host, size, page_size, device_->native, memory);
+  }
+
+  ze_context_handle_t context_;
+  deferred_frees& frees_;
+  memory_kind kind_;
+  pi_device device_;
+  std::size_t max_size_;
+};
+
+std::size_t host_memory_size() {
+  return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+}
+
+std::size_t max_host_allocation(std::span<const pi_device> devices) {
+  std::size_t most = host_memory_size();
+  for (const pi_device each : devices) most = std::min(most, each->max_allocation_size());
+  return most;
+}
+
+} // namespace
+
+void deferred_frees::release(void* memory, std::size_t size) {
+  const std::lock_guard lock(mutex_);
+  waiting_.push_back({memory, size, ++count_});
+  bytes_ += size;
+  if (busy_streams_ == 0) free_up_to(count_);
+}
+
+void deferred_frees::begin_work() {
+  const std::lock_guard lock(mutex_);
+  ++busy_streams_;
+}
+
+void deferred_frees::end_work() {
+  const std::lock_guard lock(mutex_);
+  if (--busy_streams_ == 0) free_up_to(count_);
+}
+
+void deferred_frees::force(const std::function<void()>& finish) {
+  std::unique_lock lock(mutex_);
+  const std::uint64_t last = count_;
+  lock.unlock();
+  finish();
+  lock.lock();
+  free_up_to(last);
+}
+
+void deferred_frees::free_up_to(std::uint64_t number) {
+  auto next = waiting_.begin();
+  for (; next != waiting_.end() && next->number <= number; ++next) {
+    api.zeMemFree(context_, next->memory);
+    bytes_ -= next->size;
+  }
+  waiting_.erase(waiting_.begin(), next);
+}
+
+usm::usm(ze_context_handle_t context, std::span<const pi_device> devices, const settings& chosen)
+    : frees(context), context_(context), settings_(chosen),
+      scratch_(std::make_unique<driver_memory>(context, frees, memory_kind::host, nullptr,
+                                               max_host_allocation(devices)),
+               {page_size, scratch_cache_size}) {
+  add_pool(memory_kind::host, nullptr, host_memory_size(), max_host_allocation(devices));
+  for (const pi_device each : devices) add_pools(each);
+}
+
+void usm::add_pools(pi_device device) {
+  if (pools_.contains({memory_kind::device, device})) return;
+  const bool has_shared =
+      device->access.sharedSingleDeviceAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_RW;
+  for (const auto kind : {memory_kind::device, memory_kind::shared, memory_kind::read_only_shared})
+    if (kind == memory_kind::device || has_shared)
+      add_pool(kind, device, device->memory_size, device->max_allocation_size());
+  for (const pi_device part : device->parts.handles) add_pools(part);
+}
+
+void usm::add_pool(memory_kind kind, pi_device device, std::size_t capacity, std::size_t max_size) {
+  const settings::pool& given = settings_.pools[static_cast<std::size_t>(kind)];
+  common::pool_options options{page_size,
+                               settings_.max_pool_size.value_or(capacity / cache_divisor)};
+  options.max_pooled_size =
+      settings_.has_pool ? given.max_pooled_size.value_or(options.max_pooled_size) : 0;
+  options.capacity = given.capacity.value_or(options.capacity);
+  options.min_slab_size = given.min_slab_size.value_or(options.min_slab_size);
+  // Without concurrent access a whole allocation of the driver's belongs to one side at a time, so
+  // the host's use of one block would take its neighbours from a running kernel.
+  options.shares_slabs =
+      kind != memory_kind::shared || given.max_pooled_size ||
+      (device->access.sharedSingleDeviceAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT);
+  constexpr pi_usm_kind seen_as[] = {PI_USM_HOST, PI_USM_DEVICE, PI_USM_SHARED, PI_USM_SHARED};
+  pools_[{kind, device}] =
+      &all_.add(seen_as[static_cast<std::size_t>(kind)], device,
+                std::make_unique<driver_memory>(context_, frees, kind, device, max_size), options);
+}
+
+common::usm_pool& usm::pool_for(memory_kind kind, pi_device device) const {
+  const auto found = pools_.find({kind, device});
+  if (found == pools_.end()) throw error(PI_ERROR_UNSUPPORTED, "the device has no shared memory");
+  return *found->second;
+}
+
+usm::scratch_bytes usm::take_scratch(std::size_t size) {
+  if (void* const memory = scratch_.allocate(size, 0))
+    return {static_cast<std::byte*>(memory), {&scratch_}};
+  throw error(PI_ERROR_OUT_OF_HOST_MEMORY,
+              "cannot allocate " + std::to_string(size) + " bytes of host memory for a command");
+}
+
+} // namespace pi::ze
