@@ -9,9 +9,10 @@ using domain = sycl::info::partition_affinity_domain;
 
 struct SubDevices : testing::Test {
   void SetUp() override {
-    if (!device.get_info<about::partition_properties>().empty()) return;
+    const auto schemes = device.get_info<about::partition_properties>();
+    if (std::ranges::count(schemes, scheme::partition_equally) != 0) return;
     EXPECT_TRUE(throws(errc::feature_not_supported, "partitioned", [&] { equally(1); }));
-    GTEST_SKIP() << "the device cannot be partitioned";
+    GTEST_SKIP() << "the device cannot be partitioned by compute units";
   }
   std::vector<sycl::device> equally(std::size_t count) const {
     return device.create_sub_devices<scheme::partition_equally>(count);
