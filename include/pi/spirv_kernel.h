@@ -8,6 +8,7 @@
  *                  needs SPV_INTEL_subgroups, SPV_KHR_no_integer_wrap_decoration and the
  *                  execution mode SubgroupSize.
  *   cpu            The device has the type PI_DEVICE_TYPE_CPU.
+ *   fp16           It computes with half. If not, the JIT does that in float.
  *   float-atomics  It has SPV_EXT_shader_atomic_float_add for float, in global and local memory.
  *
  * The module is SPIR-V 1.2 with one kernel, whose name is passed through pi_gpu_symbol_character.

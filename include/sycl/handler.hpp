@@ -213,7 +213,8 @@ private:
   template <class T>
   void set_argument(int index, const T& value, const void* /*any*/) {
     static_assert(std::is_trivially_copyable_v<T>, "a kernel's argument must be plain data");
-    if constexpr (std::is_pointer_v<T>)
+    if constexpr (std::is_pointer_v<T> && !std::is_same_v<T, _cl_mem*> &&
+                  !std::is_same_v<T, _cl_sampler*>)
       set_pointer(index, value);
     else
       set_bytes(index, &value, sizeof value);

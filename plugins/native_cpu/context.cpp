@@ -67,9 +67,7 @@ common::usm_pool& add_pool(common::usm_pool_set& pools, pi_usm_kind kind, pi_dev
 common::usm_pool& pool_for(pi_context context, pi_usm_kind kind, pi_device device) {
   if (auto* pool = context->memory.pool_for(kind, device)) return *pool;
   if (!device) throw error(PI_ERROR_INVALID_VALUE, "the allocation has no device");
-  const std::lock_guard lock(context->sub_device_mutex);
-  auto* const pool = context->sub_device_memory.pool_for(kind, device);
-  return pool ? *pool : add_pool(context->sub_device_memory, kind, device);
+  return add_pool(context->memory, kind, device);
 }
 
 void* allocate(pi_context context, pi_usm_kind kind, pi_device device, std::size_t size,
@@ -105,9 +103,7 @@ void entry::piextUSMSharedAlloc(pi_context context, pi_device device, size_t siz
 }
 
 void entry::piextUSMFree(pi_context context, void* pointer) {
-  if (context->memory.free(pointer)) return;
-  const std::lock_guard lock(context->sub_device_mutex);
-  if (!context->sub_device_memory.free(pointer))
+  if (!context->memory.free(pointer))
     throw error(PI_ERROR_INVALID_VALUE,
                 "the pointer to free is not the start of a live allocation of this context");
 }
@@ -115,9 +111,6 @@ void entry::piextUSMFree(pi_context context, void* pointer) {
 void entry::piextUSMGetMemAllocInfo(pi_context context, const void* pointer,
                                     pi_usm_allocation* allocation) {
   *allocation = context->memory.find(pointer);
-  if (allocation->kind != PI_USM_UNKNOWN) return;
-  const std::lock_guard lock(context->sub_device_mutex);
-  *allocation = context->sub_device_memory.find(pointer);
 }
 
 } // namespace pi

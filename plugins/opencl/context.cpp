@@ -17,8 +17,7 @@ constexpr std::size_t cache_divisor = 16;
 void* allocate(pi_context context, pi_usm_kind kind, pi_device device, std::size_t size,
                std::size_t alignment) {
   pi::check_allocation(size, alignment);
-  pi::common::usm_pool* const pool =
-      context->memory.pool_for(kind, kind == PI_USM_HOST ? nullptr : &context->member(device));
+  pi::common::usm_pool* const pool = context->pool_for(kind, device);
   if (!pool) throw pi::error(PI_ERROR_UNSUPPORTED, "the device has no USM of this kind");
   if (void* const memory = pool->allocate(size, alignment)) return memory;
   throw pi::error(kind == PI_USM_HOST ? PI_ERROR_OUT_OF_HOST_MEMORY : PI_ERROR_OUT_OF_DEVICE_MEMORY,
@@ -80,18 +79,21 @@ private:
 pi_context_t::pi_context_t(std::vector<pi_device> members, context_ref handle)
     : devices(std::move(members)), handle(std::move(handle)),
       usm(std::ranges::all_of(devices, &pi_device_t::has_usm) ? &devices[0]->platform.usm
-                                                              : nullptr) {
-  const auto add_pool = [&](pi_usm_kind kind, pi_device_t& device) {
-    memory.add(kind, kind == PI_USM_HOST ? nullptr : &device,
-               std::make_unique<source>(*this, kind, device),
-               {source_alignment, device.get<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE) / cache_divisor});
+                                                              : nullptr) {}
+
+pi::common::usm_pool* pi_context_t::pool_for(pi_usm_kind kind, pi_device device) {
+  if (auto* const known = memory.pool_for(kind, device)) return known;
+  const auto has_kind = [&](pi_device each) {
+    if (kind == PI_USM_DEVICE) return usm || each->svm != 0;
+    return (each->features & (kind == PI_USM_HOST ? PI_FEATURE_USM_HOST : PI_FEATURE_USM_SHARED)) !=
+           0;
   };
-  for (const pi_device device : devices) {
-    if (usm || device->svm != 0) add_pool(PI_USM_DEVICE, *device);
-    if (device->features & PI_FEATURE_USM_SHARED) add_pool(PI_USM_SHARED, *device);
-    if (device->features & PI_FEATURE_USM_HOST && !memory.pool_for(PI_USM_HOST, nullptr))
-      add_pool(PI_USM_HOST, *device);
-  }
+  const pi_device holder =
+      kind == PI_USM_HOST ? std::ranges::max(devices, {}, has_kind) : &member(device);
+  if (!has_kind(holder)) return nullptr;
+  return &memory.add(
+      kind, device, std::make_unique<source>(*this, kind, *holder),
+      {source_alignment, holder->get<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE) / cache_divisor});
 }
 
 pi_device_t& pi_context_t::member(pi_device device) const {

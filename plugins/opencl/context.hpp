@@ -19,6 +19,8 @@ struct pi_context_t : pi::ref_counted<pi_context_t> {
   /// sub-device in its place. Throws if there is none.
   pi_device_t& member(pi_device device) const;
   std::vector<cl_device_id> device_ids() const { return pi::opencl::ids_of(devices); }
+  /// Null if there is no such memory. `device` is null for host memory.
+  pi::common::usm_pool* pool_for(pi_usm_kind kind, pi_device device);
   /// Nothing for memory that is not the context's.
   std::optional<place> locate(const void* pointer);
   /// A buffer whose storage is the whole allocation.

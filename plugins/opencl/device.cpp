@@ -25,9 +25,8 @@ pi_device_type type_of(const pi_device_t& device) {
 }
 
 std::uint64_t features_of(const pi_device_t& device) {
-  std::uint64_t features = 0;
+  std::uint64_t features = PI_FEATURE_FP16; // The JIT supplies it where the device does not.
   const auto add_if = [&](std::uint64_t bits, bool condition) { features |= condition ? bits : 0; };
-  add_if(PI_FEATURE_FP16, device.has("cl_khr_fp16"));
   add_if(PI_FEATURE_FP64, device.get<cl_device_fp_config>(CL_DEVICE_DOUBLE_FP_CONFIG) != 0);
   add_if(PI_FEATURE_ATOMIC64,
          device.has("cl_khr_int64_base_atomics") && device.has("cl_khr_int64_extended_atomics"));

@@ -28,6 +28,7 @@ std::string architecture_of(const pi_device_t& device) {
       .max_work_group_size = device.max_work_group_size,
       .sub_group_size = static_cast<std::uint32_t>(device.sub_group_sizes.front()),
       .is_cpu = device.type == PI_DEVICE_TYPE_CPU,
+      .has_fp16 = device.has("cl_khr_fp16"),
       .has_float_atomics =
           device.has("cl_ext_float_atomics") &&
           (device.get<cl_bitfield>(single_atomic_capabilities) & both_adds) == both_adds};

@@ -7,6 +7,7 @@ using namespace pi::opencl;
 namespace {
 
 void wait_for(const pi_event_t& event) {
+  const default_floating_point environment;
   const cl_event handle = event.handle;
   if (!has_ended.load(std::memory_order_relaxed))
     check(api.clWaitForEvents(1, &handle), "wait for a command");

@@ -48,17 +48,15 @@ void set_own_arguments(const pi_kernel_t& kernel, const pi_launch& launch) {
   for (std::uint32_t index = 0; index < launch.num_args; ++index) {
     const pi_argument_kind kind = launch.arg_kinds ? launch.arg_kinds[index] : PI_ARGUMENT_VALUE;
     const auto [data, size] = launch.args[index];
-    void* pointer = nullptr;
-    if (kind == PI_ARGUMENT_POINTER && size == sizeof pointer)
-      std::memcpy(static_cast<void*>(&pointer), data, size);
     if (kind == PI_ARGUMENT_LOCAL) {
       set_argument(kernel.handle, index, pi::local_argument_size(launch, index), nullptr);
-    } else if (context.locate(pointer)) {
+    } else if (void* pointer = nullptr; kind == PI_ARGUMENT_POINTER && size == sizeof pointer) {
+      std::memcpy(static_cast<void*>(&pointer), data, size);
       check((context.usm ? context.usm->clSetKernelArgMemPointerINTEL
                          : api.clSetKernelArgSVMPointer)(kernel.handle, index, pointer),
             "set a kernel's pointer argument");
     } else {
-      set_argument(kernel.handle, index, size, data); // A pointer may be a cl_mem or a cl_sampler.
+      set_argument(kernel.handle, index, size, data);
     }
   }
 }

@@ -7,6 +7,8 @@
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
 
+#include <xmmintrin.h>
+
 #include <atomic>
 #include <bit>
 #include <utility>
@@ -70,6 +72,19 @@ inline void check(cl_int result, const char* action) {
   if (result != CL_SUCCESS) [[unlikely]]
     fail(result, action);
 }
+
+/// For a call in which a CPU's driver may run kernels, and its own code, on this thread. Neither
+/// expects the program's rounding mode or traps.
+class default_floating_point {
+public:
+  default_floating_point() { _mm_setcsr(_MM_MASK_MASK); }
+  default_floating_point(const default_floating_point&) = delete;
+  default_floating_point& operator=(const default_floating_point&) = delete;
+  ~default_floating_point() { _mm_setcsr(saved_); }
+
+private:
+  unsigned saved_ = _mm_getcsr();
+};
 
 /// One reference to an object of the driver, or null.
 template <class Handle, auto Retain, auto Release>

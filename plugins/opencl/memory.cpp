@@ -59,7 +59,7 @@ pi_image_desc describe(cl_mem memory) {
 }
 
 template <class OnBuffer, class OnImage, class Pointer>
-void copy_whole(command work, const pi_mem_t& memory, OnBuffer on_buffer, OnImage on_image,
+void copy_whole(command&& work, const pi_mem_t& memory, OnBuffer on_buffer, OnImage on_image,
                 Pointer host) {
   const pi_image_desc& desc = memory.desc;
   const std::size_t origin[3] = {};

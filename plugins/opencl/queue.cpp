@@ -27,8 +27,8 @@ pi_queue_t::pi_queue_t(pi_context context, pi_device_t& device, queue_ref handle
                                            cl_command_queue{this->handle}, CL_QUEUE_PROPERTIES) &
                      CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE),
       report_pool_(device.features & PI_FEATURE_USM_HOST
-                       ? context->memory.pool_for(PI_USM_HOST, nullptr)
-                       : context->memory.pool_for(PI_USM_DEVICE, &device)),
+                       ? context->pool_for(PI_USM_HOST, nullptr)
+                       : context->pool_for(PI_USM_DEVICE, &device)),
       maps_reports_(!(device.features & PI_FEATURE_USM_HOST)) {
   if (report_pool_ && !maps_reports_) logs_.emplace(*report_pool_);
   const std::lock_guard lock(registry().mutex);
@@ -36,6 +36,7 @@ pi_queue_t::pi_queue_t(pi_context context, pi_device_t& device, queue_ref handle
 }
 
 pi_queue_t::~pi_queue_t() {
+  const default_floating_point environment;
   {
     const std::lock_guard lock(registry().mutex);
     registry().queues.erase(this);
@@ -52,6 +53,7 @@ void pi_queue_t::finish_all() noexcept {
 }
 
 void pi_queue_t::finish() {
+  const default_floating_point environment;
   const std::uint64_t last_launch = launch_count.load(std::memory_order_acquire);
   if (!has_ended.load(std::memory_order_relaxed)) check(api.clFinish(handle), "wait for the queue");
   report(last_launch);

@@ -95,6 +95,7 @@ public:
 private:
   void note_added(event_ref signal);
 
+  default_floating_point environment_;
   pi_queue_t& queue_;
   std::vector<cl_event> waits_;
   pi_event* result_;

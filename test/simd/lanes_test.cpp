@@ -176,6 +176,9 @@ TEST_F(Lanes, ComplexArithmeticKeepsItsInfinities) {
 }
 
 TEST_F(Lanes, ABarrierWorksAfterSomeWorkItemsHaveReturned) {
+  if (queue.get_backend() == sycl::backend::opencl ||
+      queue.get_backend() == sycl::backend::ext_oneapi_level_zero)
+    GTEST_SKIP() << "SYCL leaves this undefined, and OpenCL's drivers do not allow for it";
   constexpr std::size_t n = 150, group = 64;
   shared_array<std::size_t> out(queue, n);
   queue.submit([&](sycl::handler& h) {

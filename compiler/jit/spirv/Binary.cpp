@@ -65,8 +65,8 @@ Id Binary::type(Type* T) {
                  constant(ConstantInt::get(Type::getInt64Ty(Context), T->getArrayNumElements()))});
   if (T->isStructTy() && T->getStructNumElements() == 1)
     return type(spv::OpTypeStruct, type(T->getStructElementType(0)));
-  if (T->isIntegerTy()) {
-    const unsigned Bits = T->getIntegerBitWidth();
+  if (T->isIntegerTy() || (T->isHalfTy() && !HasHalves)) {
+    const unsigned Bits = T->getScalarSizeInBits();
     if (Bits < 32) require(Bits == 8 ? spv::CapabilityInt8 : spv::CapabilityInt16);
     return type(spv::OpTypeInt, {Bits, 0});
   }

@@ -33,6 +33,9 @@ public:
     Count
   };
 
+  /// Without `HasHalves`, a half is an integer.
+  explicit Binary(bool HasHalves) : HasHalves(HasHalves) {}
+
   Id newId() { return NextId++; }
   void add(Section To, spv::Op Operation, llvm::ArrayRef<uint32_t> Operands,
            llvm::ArrayRef<uint32_t> More = {});
@@ -53,6 +56,7 @@ public:
   std::string bytes() const;
 
 private:
+  const bool HasHalves;
   Id NextId = 1;
   std::array<std::vector<uint32_t>, Count> Sections;
   llvm::SmallSetVector<uint32_t, 8> RequiredCapabilities;

@@ -52,9 +52,10 @@ public:
   Function& run() {
     if (const uint64_t Size = largestRequest(*Entry, Primitive::GroupScratch)) {
       auto* Words = ArrayType::get(B.getInt64Ty(), divideCeil(Size, 8));
-      auto* Variable =
-          new GlobalVariable(M, Words, false, GlobalValue::InternalLinkage, UndefValue::get(Words),
-                             "scratch", nullptr, GlobalValue::NotThreadLocal, Local);
+      // PoCL gives each work-group its own only of a variable that is named after the kernel.
+      auto* Variable = new GlobalVariable(M, Words, false, GlobalValue::InternalLinkage,
+                                          UndefValue::get(Words), Entry->getName() + ".scratch",
+                                          nullptr, GlobalValue::NotThreadLocal, Local);
       Variable->setAlignment(Align(128));
       Scratch = B.Insert(new AddrSpaceCastInst(Variable, B.getPtrTy()));
       ScratchSize = Size;

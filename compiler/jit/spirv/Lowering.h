@@ -20,6 +20,7 @@ struct Architecture {
   unsigned MaxWorkGroupSize = 0;
   unsigned SubGroupSize = 0;
   bool IsCpu = false;
+  bool HasHalves = false;
   bool HasFloatAtomics = false;
 };
 
@@ -62,6 +63,8 @@ void assignAddressSpaces(llvm::Function& Entry);
 void lowerAtomics(llvm::Function& Entry, const Architecture& Target);
 /// Replaces the C math library and the remaining intrinsics with OpenCL's functions.
 void lowerMath(llvm::Function& Entry);
+/// Leaves no operation on `half` but moves, so that the module can hold it as an integer.
+void emulateHalves(llvm::Function& Entry);
 /// Leaves to `i1` only logic, comparisons of other types, and choices.
 void lowerBooleans(llvm::Function& Entry);
 /// Leaves no constant expression.

@@ -19,6 +19,7 @@ spirv::Architecture spirv::Architecture::parse(const pi_jit_request& Request) {
     if (Word.consume_front("group=")) Word.getAsInteger(10, Result.MaxWorkGroupSize);
     if (Word.consume_front("sub-group=")) Word.getAsInteger(10, Result.SubGroupSize);
     Result.IsCpu |= Word == "cpu";
+    Result.HasHalves |= Word == "fp16";
     Result.HasFloatAtomics |= Word == "float-atomics";
   }
   if (Request.sub_group_size != 0) Result.SubGroupSize = Request.sub_group_size;
@@ -55,9 +56,10 @@ std::string compileForSpirv(const Job& Work) {
   spirv::lowerGlobals(Entry);
   spirv::expandBlockOperations(Entry);
   spirv::splitAggregates(Entry);
+  // Intel's CPU runtime miscompiles a loop with two entries, and PoCL crashes on one.
   runPasses(M, *Machine,
-            "function(instsimplify,expand-reductions,scalarizer<load-store>,lower-switch,"
-            "unreachableblockelim)");
+            "function(instsimplify,expand-reductions,scalarizer<load-store>,"
+            "lower-switch,unreachableblockelim,fix-irreducible)");
   spirv::expandIntrinsics(Entry);
   runPasses(M, *Machine, "function(instsimplify,adce)");
   spirv::legalizeIntegers(Entry);
@@ -67,6 +69,7 @@ std::string compileForSpirv(const Job& Work) {
   spirv::lowerAtomics(Entry, Target);
   spirv::lowerMath(Entry);
   runPasses(M, *Machine, "function(instsimplify,adce,unreachableblockelim),globaldce");
+  if (!Target.HasHalves) spirv::emulateHalves(Entry);
   spirv::lowerBooleans(Entry);
   spirv::expandConstants(Entry);
   checkpoint(M, "legalized");

@@ -84,7 +84,8 @@ spv::Op operationOf(const Instruction& I) {
 
 class Writer {
 public:
-  Writer(Function& Entry, const Architecture& Target) : Entry(Entry), Target(Target) {}
+  Writer(Function& Entry, const Architecture& Target)
+      : Entry(Entry), Target(Target), Out(Target.HasHalves) {}
 
   std::string run(StringRef Marks) {
     for (const auto Basic : {spv::CapabilityAddresses, spv::CapabilityKernel, spv::CapabilityInt64})
@@ -308,7 +309,9 @@ private:
       for (BasicBlock* From : SmallSetVector<BasicBlock*, 4>(from_range, Phi->blocks()))
         Operands.append({idOf(Phi->getIncomingValueForBlock(From)), idOf(From)});
     } else {
-      Operation = operationOf(I);
+      const bool IsMove =
+          isa<BitCastInst>(I) && Out.type(I.getType()) == Out.type(I.getOperand(0)->getType());
+      Operation = IsMove ? spv::OpCopyObject : operationOf(I);
       if (Operation == spv::OpNop)
         throw CompileError(Twine("the SPIR-V target has no '") + I.getOpcodeName() + "'");
       for (const Value* Operand : I.operand_values()) Operands.push_back(idOf(Operand));

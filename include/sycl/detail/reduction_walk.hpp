@@ -80,7 +80,9 @@ public:
       : count_(checked_size(extent)), extent_(count_ == 0 ? range<Dimensions>() + 1 : extent) {}
 
   launch_shape plan(const launch_limits& limits, scratch_needs scratch) {
-    const std::size_t preferred = limits.is_cpu ? limits.sub_group_size : 256;
+    const std::size_t preferred = !limits.is_cpu              ? 256
+                                  : limits.sub_group_size > 1 ? limits.sub_group_size
+                                                              : 16;
     const std::size_t group_size =
         at_least_one(smaller(smaller(preferred, limits.max_work_group_size),
                              scratch_needs::budget / at_least_one(scratch.per_item)));
