@@ -18,9 +18,8 @@ ze_command_queue_desc_t channel::queue_desc() const {
 ze_command_list_handle_t channel::immediate_list() {
   if (!immediate_) {
     const ze_command_queue_desc_t desc = queue_desc();
-    immediate_ = create<ze_command_list_handle_t>("create an immediate command list",
-                                                  api.zeCommandListCreateImmediate, context_,
-                                                  target.device->native, &desc);
+    immediate_ = create("create an immediate command list", api.zeCommandListDestroy,
+                        api.zeCommandListCreateImmediate, context_, target.device->native, &desc);
     // The validation layer of loader 1.33 takes a new immediate list for closed until it is reset.
     if (std::getenv("ZE_ENABLE_HANDLE_LIFETIME"))
       check(api.zeCommandListReset(immediate_.get()), "reset a command list");
@@ -39,16 +38,16 @@ batch& channel::open() {
   }
   if (!queue_) {
     const ze_command_queue_desc_t desc = queue_desc();
-    queue_ = create<ze_command_queue_handle_t>("create a command queue", api.zeCommandQueueCreate,
-                                               context_, target.device->native, &desc);
+    queue_ = create("create a command queue", api.zeCommandQueueDestroy, api.zeCommandQueueCreate,
+                    context_, target.device->native, &desc);
   }
   const ze_command_list_desc_t list{ZE_STRUCTURE_TYPE_COMMAND_LIST_DESC, nullptr, target.ordinal};
   const ze_fence_desc_t fence{ZE_STRUCTURE_TYPE_FENCE_DESC};
   return batches_.emplace_back(
       *this,
-      create<ze_command_list_handle_t>("create a command list", api.zeCommandListCreate, context_,
-                                       target.device->native, &list),
-      create<ze_fence_handle_t>("create a fence", api.zeFenceCreate, queue_.get(), &fence));
+      create("create a command list", api.zeCommandListDestroy, api.zeCommandListCreate, context_,
+             target.device->native, &list),
+      create("create a fence", api.zeFenceDestroy, api.zeFenceCreate, queue_.get(), &fence));
 }
 
 void channel::submit(batch& full) {

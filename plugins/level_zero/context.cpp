@@ -12,8 +12,8 @@ constexpr std::size_t max_deferred_bytes = std::size_t{256} << 20;
 
 owned<ze_context_handle_t> create_context(const pi_platform_t& platform) {
   const ze_context_desc_t desc{ZE_STRUCTURE_TYPE_CONTEXT_DESC};
-  return create<ze_context_handle_t>("create a context", api.zeContextCreate, platform.native,
-                                     &desc);
+  return create("create a context", api.zeContextDestroy, api.zeContextCreate, platform.native,
+                &desc);
 }
 
 void* allocate(pi_context context, memory_kind kind, pi_device device, std::size_t size,

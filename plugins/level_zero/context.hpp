@@ -1,11 +1,9 @@
 #pragma once
 
-#include "level_zero/code_registry.hpp"
 #include "level_zero/platform.hpp"
 #include "level_zero/stream_set.hpp"
 
-/// Owns all that the driver makes for it. Pending work holds no reference to it, so its last
-/// release waits for that work.
+/// Pending work holds no reference to it, so its last release waits for that work.
 struct pi_context_t : pi::ref_counted<pi_context_t> {
   /// Uses the program's own context if `given` one.
   explicit pi_context_t(std::span<const pi_device> members, ze_context_handle_t given = nullptr);
@@ -21,6 +19,5 @@ struct pi_context_t : pi::ref_counted<pi_context_t> {
   const ze_context_handle_t native;
   pi::ze::usm memory;
   pi::ze::signal_pool signals;
-  pi::ze::code_registry code;
   pi::ze::stream_set streams;
 };

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/grid.hpp"
-#include "level_zero/loader.hpp"
+#include "level_zero/owned.hpp"
 
 #include <span>
 

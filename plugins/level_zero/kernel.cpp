@@ -30,10 +30,14 @@ void pi::entry::piKernelCreate(pi_program program, const char* name, pi_kernel* 
     std::ranges::transform(symbol, symbol.begin(), pi_gpu_symbol_character);
   const ze_module_handle_t module = program->module_with(symbol);
   const ze_kernel_desc_t desc{ZE_STRUCTURE_TYPE_KERNEL_DESC, nullptr, 0, symbol.c_str()};
-  const auto made = program->context->code.add(
-      create<ze_kernel_handle_t>("create a kernel", api.zeKernelCreate, module, &desc),
-      program->owner);
-  *kernel = new pi_kernel_t(program, module, made.get(), made);
+  struct holder {
+    std::shared_ptr<const void> module;
+    owned<ze_kernel_handle_t> kernel;
+  };
+  const auto made =
+      std::make_shared<holder>(program->owner, create("create a kernel", api.zeKernelDestroy,
+                                                      api.zeKernelCreate, module, &desc));
+  *kernel = new pi_kernel_t(program, module, made->kernel.get(), made);
 }
 
 void pi::entry::piextKernelCreateWithNativeHandle(pi_context context, uintptr_t handle,

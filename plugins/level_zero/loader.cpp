@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 
 #include <cstdio>
-#include <cstdlib>
 
 namespace pi::ze {
 
@@ -11,7 +10,6 @@ constinit functions api{};
 
 namespace {
 
-constinit void (*finish_pending_work)() = nullptr;
 constinit bool has_shut_down = false;
 
 struct known_result {
@@ -54,7 +52,7 @@ constexpr known_result known_results[] = {
 std::pair<pi_result, std::string> translate(ze_result_t result) {
   if (has_shut_down)
     return {PI_ERROR_INVALID_OPERATION,
-            "the program is exiting, and Level Zero's validation layer has already shut down"};
+            "the program is exiting, and Level Zero has already shut down"};
   for (const known_result& each : known_results)
     if (each.native == result) return {each.result, std::string("ZE_RESULT_ERROR_") + each.name};
   char text[32];
@@ -66,13 +64,6 @@ bool has_validation_layer() {
   void* const layer = dlopen("libze_validation_layer.so.1", RTLD_LAZY | RTLD_NOLOAD);
   if (layer) dlclose(layer);
   return layer != nullptr;
-}
-
-void shut_down() {
-  finish_pending_work();
-  has_shut_down = true;
-#define PI_ZE_REFUSE(name) api.name = [](auto...) { return ZE_RESULT_ERROR_UNINITIALIZED; };
-  PI_ZE_FUNCTIONS(PI_ZE_REFUSE)
 }
 
 void open_library() {
@@ -92,17 +83,21 @@ void open_library() {
 
 } // namespace
 
-void start_loader(void (*finish)()) {
+bool start_loader() {
   const bool had_layer = has_validation_layer();
   open_library();
+  has_shut_down = false;
   if (const ze_result_t result = api.zeInit(0); result != ZE_RESULT_SUCCESS)
     throw error(PI_ERROR_DEVICE_NOT_FOUND,
                 "no Level Zero driver has a device: zeInit gives " + translate(result).second,
                 result);
-  // The layer's state is in static objects. Made just now, they end right after this handler,
-  // while the program's older static objects and piTearDown have yet to call us.
-  finish_pending_work = finish;
-  if (!had_layer && has_validation_layer() && std::atexit(shut_down) != 0) throw std::bad_alloc();
+  return !had_layer && has_validation_layer();
+}
+
+void stop_loader() {
+  has_shut_down = true;
+#define PI_ZE_REFUSE(name) api.name = [](auto...) { return ZE_RESULT_ERROR_UNINITIALIZED; };
+  PI_ZE_FUNCTIONS(PI_ZE_REFUSE)
 }
 
 void fail(ze_result_t result, const std::string& action, const std::string& details) {

@@ -6,7 +6,6 @@
 #include <level_zero/ze_api.h>
 #include <level_zero/zes_api.h>
 
-#include <memory>
 #include <string>
 #include <vector>
 
@@ -49,9 +48,11 @@ struct functions {
 extern constinit functions api;
 
 /// Opens the loader and starts its drivers, or throws PI_ERROR_DEVICE_NOT_FOUND with the reason.
-/// The library is never closed, since drivers keep threads and exit handlers. `finish` is called if
-/// the loader becomes unusable before piTearDown.
-void start_loader(void (*finish)());
+/// The library is never closed, since drivers keep threads and exit handlers. Gives whether this
+/// loaded the validation layer.
+bool start_loader();
+/// From now on each call fails, and says that the program is exiting.
+void stop_loader();
 
 [[noreturn]] void fail(ze_result_t result, const std::string& action,
                        const std::string& details = {});
@@ -78,29 +79,6 @@ std::vector<Item> list_of(const char* action, const Query& query, const Item& bl
   if (count != 0) check(query(&count, items.data()), action);
   items.resize(count);
   return items;
-}
-
-struct destroyer {
-  void operator()(ze_context_handle_t handle) const { api.zeContextDestroy(handle); }
-  void operator()(ze_command_queue_handle_t handle) const { api.zeCommandQueueDestroy(handle); }
-  void operator()(ze_command_list_handle_t handle) const { api.zeCommandListDestroy(handle); }
-  void operator()(ze_fence_handle_t handle) const { api.zeFenceDestroy(handle); }
-  void operator()(ze_event_pool_handle_t handle) const { api.zeEventPoolDestroy(handle); }
-  void operator()(ze_event_handle_t handle) const { api.zeEventDestroy(handle); }
-  void operator()(ze_module_handle_t handle) const { api.zeModuleDestroy(handle); }
-  void operator()(ze_module_build_log_handle_t log) const { api.zeModuleBuildLogDestroy(log); }
-  void operator()(ze_kernel_handle_t handle) const { api.zeKernelDestroy(handle); }
-};
-
-template <class Handle>
-using owned = std::unique_ptr<std::remove_pointer_t<Handle>, destroyer>;
-
-/// Calls a function whose last parameter receives a new handle.
-template <class Handle, class Function, class... Arguments>
-owned<Handle> create(const char* action, Function function, Arguments... arguments) {
-  Handle made = nullptr;
-  check(function(arguments..., &made), action);
-  return owned<Handle>(made);
 }
 
 } // namespace pi::ze

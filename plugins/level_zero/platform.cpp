@@ -22,15 +22,25 @@ struct plugin_state {
 constinit std::mutex state_mutex;
 constinit plugin_state* state = nullptr;
 
-void finish_all_work() {
+/// Ends the use of the driver. PI's objects stay, and calls that need the driver fail.
+void shut_down(bool destroys_objects) {
   const std::lock_guard lock(state_mutex);
   if (!state || state->process != getpid()) return;
   for (const pi_platform platform : state->handles)
     platform->for_each_context([](pi_context_t& each) { each.streams.finish_all(); });
+  if (destroys_objects) destroy_all_objects();
+  stop_loader();
 }
 
+/// A library that was opened after the driver, and links to the runtime, makes the runtime end
+/// after the driver. The plugin was opened before the driver, so it still ends before it.
+[[gnu::destructor]] void shut_down_before_the_driver() { shut_down(true); }
+
+/// The layer's static objects end before the program's older ones, which may still read USM.
+void shut_down_before_the_layer() { shut_down(false); }
+
 std::unique_ptr<plugin_state> discover() {
-  start_loader(finish_all_work);
+  if (start_loader() && std::atexit(shut_down_before_the_layer) != 0) throw std::bad_alloc();
   const settings chosen = settings::read(std::getenv);
   auto found = std::make_unique<plugin_state>();
   for (const auto driver : list_of<ze_driver_handle_t>("list the drivers", api.zeDriverGet)) {
@@ -113,6 +123,7 @@ void pi::entry::piDevicesGet(pi_platform platform, uint32_t capacity, pi_device*
 }
 
 void pi::entry::piTearDown(void* /*reserved*/) {
+  shut_down(true);
   const std::lock_guard lock(state_mutex);
   if (state && state->process == getpid()) delete std::exchange(state, nullptr);
 }

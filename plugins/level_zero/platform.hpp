@@ -9,7 +9,7 @@
 /// One driver.
 struct pi_platform_t {
   pi_platform_t(ze_driver_handle_t native, const pi::ze::settings& settings);
-  /// Destroys the contexts that were never released, and all that the driver holds for them.
+  /// Destroys the contexts that were never released, which ends their threads.
   ~pi_platform_t();
 
   bool has_extension(const char* name) const { return extensions.contains(name); }

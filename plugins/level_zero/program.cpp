@@ -15,7 +15,7 @@ constexpr std::string_view native_magic = "PiSYCL Level Zero binary: ";
 
 /// Destroys the log, which may be null, and throws its text on failure.
 void check_build(ze_result_t result, ze_module_build_log_handle_t log, const char* action) {
-  const owned<ze_module_build_log_handle_t> owner(log);
+  const auto owner = log ? own(log, api.zeModuleBuildLogDestroy) : nullptr;
   if (result == ZE_RESULT_SUCCESS) return;
   std::string text;
   std::size_t size = 0;
@@ -77,7 +77,7 @@ pi_program_t::pi_program_t(pi_context context, pi_device device, std::string_vie
   const ze_result_t result =
       api.zeModuleCreate(context->native, device->native, &desc, &made, &log);
   check_build(result, log, "build a module");
-  owner = context->code.add(owned<ze_module_handle_t>(made));
+  owner = own(made, api.zeModuleDestroy);
   modules = {made};
 }
 

@@ -27,7 +27,7 @@ void signal::clear() {
   owner_.reset();
   const auto scope = is_visible() ? ZE_EVENT_SCOPE_FLAG_HOST : ZE_EVENT_SCOPE_FLAG_DEVICE;
   const ze_event_desc_t desc{ZE_STRUCTURE_TYPE_EVENT_DESC, nullptr, index_, scope, scope};
-  owner_ = create<ze_event_handle_t>("create an event", api.zeEventCreate, block_, &desc);
+  owner_ = create("create an event", api.zeEventDestroy, api.zeEventCreate, block_, &desc);
   native_ = owner_.get();
 }
 
@@ -52,9 +52,9 @@ signal& signal_pool::add_signal(shelf& to, signal_kind kind) {
     ze_event_pool_desc_t desc{ZE_STRUCTURE_TYPE_EVENT_POOL_DESC, nullptr, 0, block_size};
     if (kind != signal_kind::device) desc.flags |= ZE_EVENT_POOL_FLAG_HOST_VISIBLE;
     if (kind == signal_kind::timed) desc.flags |= ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP;
-    to.blocks.push_back(create<ze_event_pool_handle_t>("create an event pool",
-                                                       api.zeEventPoolCreate, context_, &desc,
-                                                       roots_.size(), roots_.data()));
+    to.blocks.push_back(create("create an event pool", api.zeEventPoolDestroy,
+                               api.zeEventPoolCreate, context_, &desc, roots_.size(),
+                               roots_.data()));
   }
   return to.signals.emplace_back(*this, kind, to.blocks.back().get(),
                                  to.signals.size() % block_size);

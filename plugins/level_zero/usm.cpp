@@ -25,10 +25,19 @@ public:
         result == ZE_RESULT_ERROR_UNSUPPORTED_SIZE)
       return nullptr;
     check(result, "allocate memory");
+    owned<void*> block(
+        memory, enter_in_ledger([context = context_, memory] { api.zeMemFree(context, memory); }));
+    const std::lock_guard lock(mutex_);
+    blocks_.emplace(memory, std::move(block));
     return memory;
   }
 
-  void release(void* memory, std::size_t size) noexcept override { frees_.release(memory, size); }
+  void release(void* memory, std::size_t size) noexcept override {
+    std::unique_lock lock(mutex_);
+    auto block = blocks_.extract(memory);
+    lock.unlock();
+    frees_.release(std::move(block.mapped()), size);
+  }
 
 private:
   ze_result_t ask_driver(std::size_t size, void** memory) const {
@@ -47,6 +56,8 @@ private:
   memory_kind kind_;
   pi_device device_;
   std::size_t max_size_;
+  std::mutex mutex_;
+  std::map<void*, owned<void*>> blocks_;
 };
 
 std::size_t host_memory_size() {
@@ -61,9 +72,9 @@ std::size_t max_host_allocation(std::span<const pi_device> devices) {
 
 } // namespace
 
-void deferred_frees::release(void* memory, std::size_t size) {
+void deferred_frees::release(owned<void*> memory, std::size_t size) {
   const std::lock_guard lock(mutex_);
-  waiting_.push_back({memory, size, ++count_});
+  waiting_.push_back({std::move(memory), size, ++count_});
   bytes_ += size;
   if (busy_streams_ == 0) free_up_to(count_);
 }
@@ -89,15 +100,12 @@ void deferred_frees::force(const std::function<void()>& finish) {
 
 void deferred_frees::free_up_to(std::uint64_t number) {
   auto next = waiting_.begin();
-  for (; next != waiting_.end() && next->number <= number; ++next) {
-    api.zeMemFree(context_, next->memory);
-    bytes_ -= next->size;
-  }
+  for (; next != waiting_.end() && next->number <= number; ++next) bytes_ -= next->size;
   waiting_.erase(waiting_.begin(), next);
 }
 
 usm::usm(ze_context_handle_t context, std::span<const pi_device> devices, const settings& chosen)
-    : frees(context), context_(context), settings_(chosen),
+    : context_(context), settings_(chosen),
       scratch_(std::make_unique<driver_memory>(context, frees, memory_kind::host, nullptr,
                                                max_host_allocation(devices)),
                {page_size, scratch_cache_size}) {

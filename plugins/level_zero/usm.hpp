@@ -12,12 +12,7 @@ namespace pi::ze {
 /// indirect access refers to every allocation, whatever it reads. Thread-safe.
 class deferred_frees {
 public:
-  explicit deferred_frees(ze_context_handle_t context) : context_(context) {}
-  deferred_frees(const deferred_frees&) = delete;
-  deferred_frees& operator=(const deferred_frees&) = delete;
-  ~deferred_frees() { free_up_to(UINT64_MAX); }
-
-  void release(void* memory, std::size_t size);
+  void release(owned<void*> memory, std::size_t size);
   /// A stream calls these before its first pending command, and after its last.
   void begin_work();
   void end_work();
@@ -29,13 +24,12 @@ public:
 
 private:
   struct block {
-    void* memory;
+    owned<void*> memory;
     std::size_t size;
     std::uint64_t number;
   };
   void free_up_to(std::uint64_t number);
 
-  ze_context_handle_t context_;
   std::mutex mutex_;
   std::size_t busy_streams_ = 0;
   std::uint64_t count_ = 0;

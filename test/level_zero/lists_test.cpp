@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <future>
 #include <thread>
 
 namespace {
@@ -28,7 +29,13 @@ struct Lists : plugin_fixture {
 
   void check_flat_cost() {
     std::uint32_t* const memory = allocate(1000);
-    for (int round = 0; round < 20; ++round) fill_each(memory, 1000);
+    hold(1);
+    auto producer = std::async(std::launch::async, [&] {
+      for (int round = 0; round < 20; ++round) fill_each(memory, 1000);
+    });
+    EXPECT_EQ(producer.wait_for(500ms), std::future_status::timeout) << "it must wait for room";
+    hold(0);
+    producer.get();
     EXPECT_LT(count("zeEventCreate"), 4200);
     EXPECT_LT(count("zeCommandListCreate"), 260);
     EXPECT_LT(count("allocations"), 8);
