@@ -65,9 +65,9 @@ struct setting {
 
   static std::optional<std::uint64_t> digits(std::string_view part) {
     std::uint64_t parsed = 0;
-    const char* const last = part.data() + part.size();
-    const auto [end, failure] = std::from_chars(part.data(), last, parsed);
-    return failure == std::errc() && end == last ? std::optional(parsed) : std::nullopt;
+    const auto [end, failure] = std::from_chars(part.data(), part.data() + part.size(), parsed);
+    return failure == std::errc() && end == std::to_address(part.end()) ? std::optional(parsed)
+                                                                        : std::nullopt;
   }
 
   std::string name;
