@@ -4,6 +4,7 @@
 #include "common/info.hpp"
 
 #include <bit>
+#include <cstdlib>
 
 using namespace pi::ze;
 
@@ -12,6 +13,14 @@ namespace {
 constexpr std::string_view spirv_magic{"\x03\x02\x23\x07", 4};
 /// A native binary is this, its traits, a new line, and the driver's bytes.
 constexpr std::string_view native_magic = "PiSYCL Level Zero binary: ";
+
+constinit std::atomic<bool> has_compiler_ended = false;
+
+/// Intel's compilers make static objects as they build, and crash once those are destroyed. A
+/// handler that is registered after a build runs just before that.
+void watch_for_compilers_end() {
+  if (std::atexit([] { has_compiler_ended = true; }) != 0) throw std::bad_alloc();
+}
 
 /// Destroys the log, which may be null, and throws its text on failure.
 void check_build(ze_result_t result, ze_module_build_log_handle_t log, const char* action) {
@@ -59,6 +68,9 @@ pi_program_t::pi_program_t(pi_context context, pi_device device, std::string_vie
   ze_module_desc_t desc{ZE_STRUCTURE_TYPE_MODULE_DESC, nullptr, ZE_MODULE_FORMAT_IL_SPIRV};
   const std::size_t line_end = binary.find('\n');
   if (binary.starts_with(spirv_magic)) {
+    if (has_compiler_ended)
+      throw pi::error(PI_ERROR_INVALID_OPERATION,
+                      "the program is exiting, and the driver's compiler has already shut down");
     traits = pi::spirv_traits(binary);
   } else if (binary.starts_with(native_magic) && line_end < binary.size() - 1) {
     traits = pi::spirv_traits(binary.substr(0, line_end));
@@ -79,6 +91,7 @@ pi_program_t::pi_program_t(pi_context context, pi_device device, std::string_vie
   check_build(result, log, "build a module");
   owner = own(made, api.zeModuleDestroy);
   modules = {made};
+  if (desc.format == ZE_MODULE_FORMAT_IL_SPIRV) watch_for_compilers_end();
 }
 
 ze_module_handle_t pi_program_t::module_with(const std::string& kernel) const {
