@@ -19,7 +19,7 @@ add_custom_target(pisycl-toolchain)
 # Runs when all targets are known. A plugin exists only where its SDK does.
 function(_pisycl_finish_toolchain)
   foreach(target sycl++ pisycl-clang pisycl pisycl-jit pi_native_cpu pi_cuda pi_hip
-                 pi_opencl sycl-ls)
+                 pi_opencl pi_level_zero sycl-ls)
     if(TARGET ${target})
       add_dependencies(pisycl-toolchain ${target})
       # To change a path on installing, CMake would pad it with colons, and the loader takes an

@@ -60,6 +60,7 @@ struct pi_platform_t {
   std::string text(cl_platform_info name) const {
     return pi::opencl::text_of(pi::opencl::api.clGetPlatformInfo, id, name);
   }
+  bool is_pocl() const { return text(CL_PLATFORM_NAME) == "Portable Computing Language"; }
   /// Null unless it is one of the devices, or a sub-device that PI made.
   pi_device find(cl_device_id wanted);
 

@@ -147,8 +147,7 @@ void pi::entry::piProgramGetInfo(pi_program program, pi_program_info name, size_
                                   CL_PROGRAM_KERNEL_NAMES));
   if (name != PI_PROGRAM_INFO_BINARY) info_result::unknown(name);
   // PoCL would compile once more for this, and has a cache of its own.
-  if (!program->device ||
-      program->device->platform.text(CL_PLATFORM_NAME) == "Portable Computing Language")
+  if (!program->device || program->device->platform.is_pocl())
     throw error(PI_ERROR_UNSUPPORTED, "the driver's binary would load no faster");
   const std::string whole = compiled_form(*program);
   answer(std::as_bytes(std::span(whole)));

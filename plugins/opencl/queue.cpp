@@ -55,12 +55,14 @@ void pi_queue_t::finish_all() noexcept {
 void pi_queue_t::finish() {
   const default_floating_point environment;
   const std::uint64_t last_launch = launch_count.load(std::memory_order_acquire);
+  const std::uint64_t count = command_count.load(std::memory_order_acquire);
   if (!has_ended.load(std::memory_order_relaxed)) check(api.clFinish(handle), "wait for the queue");
+  finished_count_.store(count, std::memory_order_release);
   report(last_launch);
 }
 
 bool pi_queue_t::is_idle() {
-  if (has_ended) return true;
+  if (has_ended || finished_count_ == command_count) return true;
   const std::lock_guard lock(marker_mutex_);
   if (const std::uint64_t count = command_count; count != marked_count_) {
     event_ref next;
@@ -126,7 +128,7 @@ command::command(pi_queue queue, std::uint32_t num_waits, const pi_event* waits,
 }
 
 void command::note_added(event_ref signal) {
-  queue_.command_count.fetch_add(1, std::memory_order_relaxed);
+  queue_.command_count.fetch_add(1, std::memory_order_release);
   waits_.clear();
   is_empty_ = false;
   if (!event_) return;

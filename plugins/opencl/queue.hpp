@@ -48,6 +48,7 @@ private:
   std::atomic<pi_gpu_failure*> failure_ = nullptr;
   std::optional<pi::print_logs> logs_;
 
+  std::atomic<std::uint64_t> finished_count_ = 0;
   std::mutex marker_mutex_;
   pi::opencl::event_ref marker_;
   std::uint64_t marked_count_ = 0;

@@ -1,3 +1,3 @@
 pisycl_program_test(kernel-tests
   SOURCES atomics.cpp group_algorithms.cpp hierarchy.cpp index_spaces.cpp khr_extensions.cpp
-          math.cpp reductions.cpp streams.cpp values.cpp)
+          legalizing.cpp math.cpp reductions.cpp streams.cpp values.cpp)

@@ -5,6 +5,10 @@ pisycl_program_test(runtime_test
           queue_test.cpp random_programs_test.cpp sub_device_test.cpp)
 add_dependencies(runtime_test runtime_exit_program)
 
+set(other_backends ${PISYCL_TEST_BACKENDS})
+list(REMOVE_ITEM other_backends native_cpu)
+pisycl_program_test(two-backends-test SOURCES two_backends_test.cpp BACKENDS ${other_backends})
+
 # The CPU plugin in the guise of a device with its own memory, so that buffers really move on any
 # machine. It is outside the folder that the runtime searches.
 add_library(discrete_plugin MODULE discrete_plugin.cpp)

@@ -18,7 +18,7 @@ constexpr unsigned char bitcode[] = {
 std::string compile(const char* kernel, pi_binary_format format, const std::string& architecture,
                     std::uint32_t group_size) {
   static const auto jit = reinterpret_cast<decltype(&pisyclJitCompile)>(
-      load_symbol(library_folder() / "libpisycl-jit.so", "pisyclJitCompile"));
+      load_symbol(library_folder() / "libpisycl-jit.so", "pisyclJitCompile", true));
   const pi_bytes module{bitcode, sizeof bitcode};
   const std::uint32_t has_groups = group_size != 0 ? 1 : 0;
   const pi_jit_request request{.modules = &module,

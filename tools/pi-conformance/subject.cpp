@@ -80,12 +80,12 @@ std::filesystem::path library_folder() {
   return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib";
 }
 
-void* load_symbol(const std::filesystem::path& library, const char* name) {
+void* load_symbol(const std::filesystem::path& library, const char* name, bool is_isolated) {
   char start[4096];
   const std::size_t size = std::filesystem::file_size(library);
   if (!pi_elf_is_complete(start, std::ifstream(library).read(start, sizeof start).gcount(), size))
     throw std::runtime_error(library.string() + " is damaged, or is not a 64-bit shared library");
-  void* const handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* const handle = dlmopen(is_isolated ? LM_ID_NEWLM : LM_ID_BASE, library.c_str(), RTLD_NOW);
   void* const symbol = handle ? dlsym(handle, name) : nullptr;
   if (!symbol) throw std::runtime_error(dlerror());
   return symbol;

@@ -37,7 +37,8 @@ std::string last_error();
 void check(pi_result result, const char* entry);
 
 std::filesystem::path library_folder();
-/// The library stays loaded. Throws std::runtime_error.
-void* load_symbol(const std::filesystem::path& library, const char* name);
+/// The library stays loaded. If isolated, it sees no symbol of a driver's. Throws
+/// std::runtime_error.
+void* load_symbol(const std::filesystem::path& library, const char* name, bool is_isolated = false);
 
 } // namespace conformance

@@ -48,6 +48,8 @@ void replaceEach(llvm::Function& F, const Lowering& Lower) {
 /// Adds to `Marks` the texts that the module must hold.
 llvm::Function& lowerLaunch(llvm::Function& Kernel, const pi_jit_request& Request,
                             const Architecture& Target, std::string& Marks);
+/// Leaves no barrier that only some rounds of a loop meet. All barriers are the work-group's.
+void funnelBarriers(llvm::Function& Entry);
 /// Makes each constant an array of words in global memory, or if it holds addresses a variable.
 void lowerGlobals(llvm::Function& Entry);
 /// Replaces memcpy, memmove and memset, and the casts of vectors, which the scalarizer would keep.

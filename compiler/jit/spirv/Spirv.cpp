@@ -51,6 +51,10 @@ std::string compileForSpirv(const Job& Work) {
   Function& Entry = spirv::lowerLaunch(*Prepared.Entry, Work.Request, Target, Marks);
   runPasses(M, *Machine, "always-inline,globaldce");
   simplify(Entry, *Machine);
+  if (Target.IsCpu && Target.SubGroupSize == 1) {
+    spirv::funnelBarriers(Entry);
+    runPasses(M, *Machine, "function(mem2reg)");
+  }
   checkpoint(M, "lowered");
 
   spirv::lowerGlobals(Entry);
