@@ -59,6 +59,11 @@ if(PISYCL_DPCPP)
   # contraction within an expression, subnormals, and correctly rounded division and square root.
   add_peer(dpcpp COMPILE ${icpx} -fsycl -fp-model=precise SOURCES ${sycl_sources}
            VECTOR_ADD ${sycl_vector_add} LINK -Wl,--disable-new-dtags,-rpath,${PISYCL_DPCPP}/lib)
+  find_package(OpenCL REQUIRED)
+  add_executable(bench-opencl EXCLUDE_FROM_ALL opencl/commands.cpp cases/main.cpp)
+  target_compile_definitions(bench-opencl PRIVATE BENCH_ONLY_OVERHEAD)
+  target_link_libraries(bench-opencl PRIVATE bench_cases OpenCL::OpenCL)
+  add_dependencies(benchmarks-dpcpp bench-opencl)
 endif()
 if(PISYCL_NVCC)
   add_peer(cuda COMPILE ${PISYCL_NVCC} -arch=${PISYCL_BENCH_CUDA_ARCH}

@@ -10,9 +10,13 @@
 int main(int argc, char** argv) try {
   std::vector<std::string> all;
   std::map<std::string, bench::benchmark> cases;
-  for (const auto& family :
-       {bench::overhead_cases(), bench::memory_cases(), bench::reduction_cases(),
-        bench::compute_cases(), bench::feature_cases()})
+#ifdef BENCH_ONLY_OVERHEAD
+  const auto families = {bench::overhead_cases()};
+#else
+  const auto families = {bench::overhead_cases(), bench::memory_cases(), bench::reduction_cases(),
+                         bench::compute_cases(), bench::feature_cases()};
+#endif
+  for (const auto& family : families)
     for (const auto& entry : family) {
       all.push_back(entry.name);
       cases.emplace(entry.name, entry);

@@ -3,6 +3,16 @@
 #include <config.hpp>
 
 namespace bench {
+namespace {
+
+/// Chooses the OpenCL driver that DPC++ came with, and the C++ library that it needs.
+support::environment dpcpps_driver() {
+  const std::filesystem::path prefix = config::dpcpp;
+  return {{"OCL_ICD_VENDORS", prefix / "etc/OpenCL/vendors"},
+          {"LD_PRELOAD", prefix / "lib/libstdc++.so.6"}};
+}
+
+} // namespace
 
 support::process_result contestant::run(const std::vector<std::string>& command,
                                         const std::filesystem::path& cache,
@@ -11,16 +21,23 @@ support::process_result contestant::run(const std::vector<std::string>& command,
                     {"SYCL_CACHE_PERSISTENT", "1"},
                     {"SYCL_CACHE_DIR", cache / name},
                     {"CUDA_CACHE_PATH", cache / (name + "-driver")}});
+  variables.insert(settings.begin(), settings.end());
   return support::run(command, variables);
 }
 
 contestant pisycl(const std::string& backend) {
   const auto bin = support::program_folder();
-  return {"PiSYCL",
-          bin / "bench-pisycl",
-          bin / "vector_add",
-          {bin / "sycl++", "-O2", config::sycl_vector_add},
-          backend + ":*"};
+  support::environment settings;
+  if (backend == "opencl") settings = dpcpps_driver();
+  if (backend == "hip") settings = {{"PISYCL_PLUGINS", bin / "../lib/hip-nvidia/libpi_hip.so"}};
+  return {"PiSYCL",           bin / "bench-pisycl",
+          bin / "vector_add", {bin / "sycl++", "-O2", config::sycl_vector_add},
+          backend + ":*",     settings};
+}
+
+contestant bare_opencl() {
+  const auto program = support::program_folder() / "bench-opencl";
+  return {.name = "OpenCL", .suite = program, .vector_add = program, .settings = dpcpps_driver()};
 }
 
 contestant dpcpp() {

@@ -16,6 +16,7 @@ struct contestant {
   /// its last the source.
   std::vector<std::string> compile;
   std::string device_selector;
+  support::environment settings;
 
   /// Runs `command` on this contestant's device, with its kernel caches in `cache`.
   support::process_result run(const std::vector<std::string>& command,
@@ -25,6 +26,8 @@ struct contestant {
 
 contestant pisycl(const std::string& backend);
 contestant dpcpp();
+/// It has only the small commands, and no vector add.
+contestant bare_opencl();
 contestant plain_cuda();
 
 } // namespace bench

@@ -26,11 +26,21 @@ std::vector<row> choose(const std::vector<row>& all, const std::vector<std::stri
   return chosen;
 }
 
-int compare(bool on_gpu, const std::vector<std::string>& keys, int rounds, bool list) {
-  const contestant rival = on_gpu ? plain_cuda() : dpcpp();
+contestant rival_of(const std::string& backend) {
+  if (backend != "hip") return backend == "cuda" ? plain_cuda() : dpcpp();
+  contestant own = pisycl("cuda");
+  own.name = "pi_cuda";
+  return own;
+}
+
+int compare(const std::string& backend, const std::vector<std::string>& keys, int rounds,
+            bool list) {
+  const bool on_gpu = backend == "cuda" || backend == "hip";
+  if (rounds == 0) rounds = on_gpu ? 3 : 5;
+  const contestant rival = rival_of(backend);
   // A GPU's timings are steady, but starting its driver takes longer than timing a case.
   const auto turn = on_gpu ? turn_length{SIZE_MAX, 0.04} : turn_length{1, 0.15};
-  match match(pisycl(on_gpu ? "cuda" : "native_cpu"), rival, turn);
+  match match(pisycl(backend), rival, turn);
   std::vector<row> all = match.all_rows(), rows = choose(all, keys);
   if (list) {
     for (const row& row : rows) std::cout << row.name << ' ' << row.kind << '\n';
@@ -39,7 +49,8 @@ int compare(bool on_gpu, const std::vector<std::string>& keys, int rounds, bool 
 
   for (int round = 0; round < rounds; ++round) {
     std::cerr << "Round " << round + 1 << " of " << rounds << '\n';
-    match.play_round(rows, round);
+    match.play_round(rows, round,
+                     backend == "opencl" ? std::optional(bare_opencl()) : std::nullopt);
   }
   for (const row& measured : rows) *std::ranges::find(all, measured.name, &row::name) = measured;
 
@@ -49,6 +60,8 @@ int compare(bool on_gpu, const std::vector<std::string>& keys, int rounds, bool 
   std::cout << '\n';
   if (on_gpu)
     print_gpu_targets(std::cout, all);
+  else if (backend == "opencl")
+    print_opencl_targets(std::cout, all);
   else
     print_cpu_targets(std::cout, all, match.warm_start_maps_llvm());
   return std::ranges::any_of(rows, [](const row& row) { return row.failed[0] || row.failed[1]; });
@@ -59,6 +72,7 @@ int compare(bool on_gpu, const std::vector<std::string>& keys, int rounds, bool 
 
 int main(int argc, char** argv) try {
   std::string peer = "dpcpp";
+  std::string backend;
   std::vector<std::string> keys;
   int rounds = 0;
   bool list = false;
@@ -68,14 +82,16 @@ int main(int argc, char** argv) try {
   app.add_option("--peer", peer, "dpcpp compares on the CPU, cuda on the GPU")
       ->transform(CLI::IsMember({"dpcpp", "cuda"}, CLI::ignore_case))
       ->capture_default_str();
+  app.add_option("--backend", backend,
+                 "Instead: opencl against DPC++ on its driver, or hip against pi_cuda")
+      ->transform(CLI::IsMember({"opencl", "hip"}, CLI::ignore_case));
   app.add_option("--rounds", rounds, "5 on the CPU and 3 on the GPU by default")
       ->check(CLI::Range(1, 1000));
   app.add_flag("--list", list, "Print the name and kind of each case");
   CLI11_PARSE(app, argc, argv);
 
-  const bool on_gpu = peer == "cuda";
-  if (rounds == 0) rounds = on_gpu ? 3 : 5;
-  return bench::compare(on_gpu, keys, rounds, list);
+  if (backend.empty()) backend = peer == "cuda" ? "cuda" : "native_cpu";
+  return bench::compare(backend, keys, rounds, list);
 } catch (const std::exception& error) {
   std::cerr << "bench: " << error.what() << '\n';
   return 1;

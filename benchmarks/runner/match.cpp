@@ -40,13 +40,21 @@ std::vector<row> match::all_rows() const {
   return rows;
 }
 
-void match::play_round(std::vector<row>& rows, int round) {
+void match::play_round(std::vector<row>& rows, int round, const std::optional<contestant>& floor) {
   warm_starts_ = {};
   const auto turns = round % 2 ? std::array{peer, ours} : std::array{ours, peer};
   std::vector<row*> batch;
   const auto run_batch = [&] {
     if (batch.empty()) return;
     for (side who : turns) run_suite(who, batch);
+    std::erase_if(batch, [&](const row* each) {
+      return !floor || (each->kind != "submit" && each->kind != "chain");
+    });
+    if (std::string device; floor && !batch.empty()) {
+      const auto figures = run_cases(*floor, batch, device).first;
+      for (row* each : batch)
+        if (figures.contains(each->name)) each->floor.push_back(figures.at(each->name));
+    }
     batch.clear();
   };
 
@@ -61,21 +69,25 @@ void match::play_round(std::vector<row>& rows, int round) {
   run_batch();
 }
 
-void match::run_suite(side who, const std::vector<row*>& rows) {
-  std::vector<std::string> command{sides_[who].suite, "--seconds",
-                                   std::to_string(turn_.seconds_a_case)};
+std::pair<std::map<std::string, double>, bool>
+match::run_cases(const contestant& who, const std::vector<row*>& rows, std::string& device) const {
+  std::vector<std::string> command{who.suite, "--seconds", std::to_string(turn_.seconds_a_case)};
   for (const row* row : rows) command.push_back(row->name);
-  const auto result = sides_[who].run(command, cache_.path());
-  if (result.status != 0) report_failure(sides_[who], result);
+  const auto result = who.run(command, cache_.path());
+  if (result.status != 0) report_failure(who, result);
 
   std::istringstream lines(result.out);
-  if (std::string device; std::getline(lines, device)) devices_[who] = device;
+  if (std::string first; std::getline(lines, first)) device = first;
   std::map<std::string, double> figures;
   double figure = 0;
   for (std::string name, unit; lines >> name >> figure >> unit;) figures[name] = figure;
+  return {figures, result.status == 0};
+}
 
+void match::run_suite(side who, const std::vector<row*>& rows) {
+  auto [figures, ended_well] = run_cases(sides_[who], rows, devices_[who]);
   // A bad exit that no missing figure explains taints them all.
-  const bool tainted = result.status != 0 && figures.size() == rows.size();
+  const bool tainted = !ended_well && figures.size() == rows.size();
   for (row* row : rows) {
     if (tainted || !figures.contains(row->name))
       row->failed[who] = true;

@@ -21,8 +21,9 @@ public:
   /// Every case, with no figures yet.
   std::vector<row> all_rows() const;
 
-  /// Adds one figure for each side to each row. A failure is printed and marked in its row.
-  void play_round(std::vector<row>& rows, int round);
+  /// Adds one figure for each side to each row. A failure is printed and marked in its row. `floor`
+  /// runs the submit and chain rows too.
+  void play_round(std::vector<row>& rows, int round, const std::optional<contestant>& floor);
 
   /// Whether our vector add loads LLVM when the cache is warm; nothing if it does not run.
   std::optional<bool> warm_start_maps_llvm() const;
@@ -30,6 +31,9 @@ public:
   const std::string& device(side who) const { return devices_[who]; }
 
 private:
+  /// Gives the figures by name, and whether the program ended well.
+  std::pair<std::map<std::string, double>, bool>
+  run_cases(const contestant& who, const std::vector<row*>& rows, std::string& device) const;
   void run_suite(side who, const std::vector<row*>& rows);
   void run_vector_add(side who, row& row);
 

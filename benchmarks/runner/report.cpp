@@ -124,6 +124,28 @@ void print_cpu_targets(std::ostream& out, const std::vector<row>& rows,
              maps_llvm ? judge(*maps_llvm ? "mapped" : "not mapped", !*maps_llvm) : verdict{}}});
 }
 
+void print_opencl_targets(std::ostream& out, const std::vector<row>& rows) {
+  const selection kernels(rows, "kernel");
+  std::vector<std::pair<std::string, verdict>> targets{
+      {"Kernels, geometric mean: 1x", kernels.mean_at_least(1)},
+      {"Each kernel: 1x", kernels.each_at_least(1)}};
+  for (const row& row : rows) {
+    if (row.kind != "submit" && row.kind != "chain") continue;
+    verdict& result =
+        targets
+            .emplace_back('`' + row.name + "`: half of DPC++'s time above bare OpenCL", verdict{})
+            .second;
+    if (row.floor.empty() || !speedup(row)) continue;
+    const double bare = median(row.floor);
+    const double own = median(row.figures[ours]) - bare, theirs = median(row.figures[peer]) - bare;
+    result =
+        judge((own < 0 ? "-" : "") + number(std::abs(own)) + " against " + (theirs < 0 ? "-" : "") +
+                  number(std::abs(theirs)) + ' ' + row.unit + ", above " + number(bare),
+              own <= theirs / 2);
+  }
+  print_targets(out, targets);
+}
+
 void print_gpu_targets(std::ostream& out, const std::vector<row>& rows) {
   constexpr double bound = 1 / 1.1; // At most 10% more time.
   const selection kernels(rows, "kernel");

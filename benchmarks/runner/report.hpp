@@ -17,6 +17,7 @@ void print_figures(std::ostream& out, const std::vector<row>& rows, const std::s
 /// cases did not all run is not judged.
 void print_cpu_targets(std::ostream& out, const std::vector<row>& rows,
                        std::optional<bool> maps_llvm);
+void print_opencl_targets(std::ostream& out, const std::vector<row>& rows);
 void print_gpu_targets(std::ostream& out, const std::vector<row>& rows);
 
 } // namespace bench

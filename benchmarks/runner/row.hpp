@@ -17,6 +17,8 @@ struct row {
   std::array<std::vector<double>, 2> figures;
   /// A side that failed once has no valid figure.
   std::array<bool, 2> failed{};
+  /// Of bare driver calls, if they were measured.
+  std::vector<double> floor{};
 
   bool has(side who) const { return !failed[who] && !figures[who].empty(); }
 };

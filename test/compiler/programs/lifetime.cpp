@@ -20,7 +20,17 @@ void run_kernel() {
 // statics and before the driver's.
 const struct late_user {
   sycl::device device;
-  ~late_user() { run_kernel<3>(); }
+  /// These drivers have ended before it, since they go on loading parts of themselves.
+  bool is_too_late = device.get_backend() == sycl::backend::opencl ||
+                     device.get_backend() == sycl::backend::ext_oneapi_level_zero;
+
+  ~late_user() {
+    try {
+      run_kernel<3>();
+    } catch (const sycl::exception& error) {
+      if (!is_too_late || !std::strstr(error.what(), "exiting")) std::printf("%s", error.what());
+    }
+  }
 } late;
 
 const struct early_user {
@@ -32,4 +42,5 @@ const struct early_user {
 int main() {
   run_kernel<2>();
   std::printf(dlopen("libLLVM.so.22.1", RTLD_LAZY | RTLD_NOLOAD) ? "compiled " : "cached ");
+  if (late.is_too_late) run_kernel<3>();
 }
