@@ -45,7 +45,7 @@ const session& cl() {
   }()
 
 void launch(std::size_t items, cl_event after = nullptr, cl_event* signal = nullptr) {
-  check(clEnqueueNDRangeKernel(cl().queue, cl().add, 1, nullptr, &items, nullptr, after ? 1 : 0,
+  check(clEnqueueNDRangeKernel(cl().queue, cl().add, 1, nullptr, &items, &items, after ? 1 : 0,
                                after ? &after : nullptr, signal));
 }
 

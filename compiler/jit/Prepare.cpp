@@ -107,7 +107,18 @@ void settleConstants(Module& M, const pi_jit_request& Request) {
     });
 }
 
+bool rulesOutBasicCollectives(const Instruction& I) {
+  if (primitiveOf(I) == Primitive::AssertFail) return true;
+  using enum sycl::detail::collective_op;
+  return primitiveOf(I) == Primitive::Collective &&
+         is_contained({mul, bit_and, bit_or, bit_xor}, static_cast<sycl::detail::collective_op>(
+                                                           constantArgument(cast<CallInst>(I), 1)));
+}
+
 void settlePrimitives(Function& F, const pi_jit_request& Request, const TargetTraits& Traits) {
+  const bool HasCollectives =
+      Traits.HasCollectives &&
+      !(Traits.HasOnlyBasicCollectives && any_of(instructions(F), rulesOutBasicCollectives));
   lowerPrimitives(F, [&](Primitive Kind, CallInst& Call, IRBuilder<>& B) -> Value* {
     const auto Within = [&](uint64_t Lowest, uint64_t Highest) -> Value* {
       if (Lowest == Highest) return ConstantInt::get(Call.getType(), Lowest);
@@ -123,7 +134,7 @@ void settlePrimitives(Function& F, const pi_jit_request& Request, const TargetTr
     case Primitive::IsCpu:
       return B.getInt1(Traits.IsCpu);
     case Primitive::HasCollectives:
-      return B.getInt1(Traits.HasCollectives);
+      return B.getInt1(HasCollectives);
     case Primitive::HasTextures:
       return B.getInt1(Traits.HasTextures);
     case Primitive::SubGroupMaxSize:

@@ -37,6 +37,9 @@ struct TargetTraits {
   bool HasCollectives;
   bool HasTextures = false;
   bool IsCpu = false;
+  /// Its collectives only add and find extremes, and wait for work-items that have ended. A kernel
+  /// with another collective, or with an assertion, uses none of them.
+  bool HasOnlyBasicCollectives = false;
 };
 
 /// Gives a module for `Machine` with one function, all in address space 0, lightly simplified. It

@@ -92,7 +92,8 @@ PI_DEFINE_ENUM(pi_device_info, PI_DEVICE_INFOS);
   X(PI_FEATURE_DEDICATED_LOCAL_MEMORY, 1024) \
   X(PI_FEATURE_ERROR_CORRECTION, 2048) \
   X(PI_FEATURE_FREE_MEMORY, 4096) \
-  X(PI_FEATURE_PCI_ADDRESS, 8192)
+  X(PI_FEATURE_PCI_ADDRESS, 8192) \
+  X(PI_FEATURE_NO_DENORMALS, 16384)         /* Of float: they may be flushed to zero. */
 PI_DEFINE_ENUM(pi_device_feature, PI_DEVICE_FEATURES);
 
 /* Bits: the ways to make sub-devices. Those from NUMA on are affinity domains, the widest first. */

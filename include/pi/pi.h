@@ -46,6 +46,8 @@ typedef struct pi_launch {
   size_t local_memory_size;
   /* One for each argument, or null if all are values. */
   const pi_argument_kind* arg_kinds;
+  /* The number of axes that a kernel from another compiler sees, or 0 for all three. */
+  uint32_t dimensions;
 } pi_launch;
 
 /* A copy of size[2] slices of size[1] rows of size[0] bytes. Pitches are in bytes. */

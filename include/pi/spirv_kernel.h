@@ -5,11 +5,14 @@
  *
  *   group=<n>      The largest work-group: at most 4096 with `cpu`, and else at most 1024.
  *   sub-group=<n>  The default size of a sub-group. With 1 the driver's are not used. Any other
- *                  needs SPV_INTEL_subgroups, SPV_KHR_no_integer_wrap_decoration and the
- *                  execution mode SubgroupSize.
+ *                  needs SPV_INTEL_subgroups, SPV_KHR_no_integer_wrap_decoration, the execution
+ *                  mode SubgroupSize and the work-group's collective functions.
  *   cpu            The device has the type PI_DEVICE_TYPE_CPU.
  *   fp16           It computes with half. If not, the JIT does that in float.
  *   float-atomics  It has SPV_EXT_shader_atomic_float_add for float, in global and local memory.
+ *   device-scope   No atomic or fence has a wider scope than the device.
+ *   exact          The plugin cuts the last work-groups short where they would overhang the range,
+ *                  so the kernel need not check.
  *
  * The module is SPIR-V 1.2 with one kernel, whose name is passed through pi_gpu_symbol_character.
  * Its first argument is a pi_spirv_launch followed by the closure, padded to a multiple of 8 bytes.

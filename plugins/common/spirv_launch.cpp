@@ -39,7 +39,8 @@ std::string spirv_traits::text() const {
 std::string spirv_architecture::text() const {
   return "spirv64 group=" + std::to_string(max_work_group_size) +
          " sub-group=" + std::to_string(sub_group_size) + (is_cpu ? " cpu" : "") +
-         (has_fp16 ? " fp16" : "") + (has_float_atomics ? " float-atomics" : "");
+         (has_fp16 ? " fp16" : "") + (has_float_atomics ? " float-atomics" : "") +
+         (is_exact ? " exact" : "") + (has_system_scope ? "" : " device-scope");
 }
 
 spirv_argument::spirv_argument(const pi_gpu_launch& place, const pi_launch& launch) {

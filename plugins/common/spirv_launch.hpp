@@ -32,6 +32,8 @@ struct spirv_architecture {
   bool is_cpu;
   bool has_fp16;
   bool has_float_atomics;
+  bool is_exact = false;
+  bool has_system_scope = true;
 
   std::string text() const;
 };

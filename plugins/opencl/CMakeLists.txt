@@ -5,7 +5,7 @@ if(NOT PISYCL_OPENCL_INCLUDE_DIR)
 endif()
 
 pisycl_add_plugin(opencl
-  SOURCES context.cpp device.cpp device_info.cpp event.cpp kernel.cpp library.cpp memory.cpp
-          native_handles.cpp platform.cpp program.cpp queue.cpp transfer.cpp
+  SOURCES allocations.cpp context.cpp device.cpp device_info.cpp event.cpp kernel.cpp library.cpp
+          memory.cpp native_handles.cpp platform.cpp program.cpp queue.cpp reports.cpp transfer.cpp
   LIBRARIES ${CMAKE_DL_LIBS})
 target_include_directories(pi_opencl SYSTEM PRIVATE ${PISYCL_OPENCL_INCLUDE_DIR})

@@ -2,6 +2,7 @@
 
 #include "common/checks.hpp"
 #include "common/entry_points.hpp"
+#include "opencl/queue.hpp"
 
 #include <algorithm>
 
@@ -9,8 +10,6 @@ using namespace pi::opencl;
 
 namespace {
 
-/// That of the largest vector type, which is the most that a driver must grant.
-constexpr cl_uint source_alignment = 128;
 /// A pool keeps at most this fraction of the device's memory.
 constexpr std::size_t cache_divisor = 16;
 
@@ -19,67 +18,43 @@ void* allocate(pi_context context, pi_usm_kind kind, pi_device device, std::size
   pi::check_allocation(size, alignment);
   pi::common::usm_pool* const pool = context->pool_for(kind, device);
   if (!pool) throw pi::error(PI_ERROR_UNSUPPORTED, "the device has no USM of this kind");
+  // Interop makes sub-buffers of it.
+  if (kind == PI_USM_DEVICE && device->base_alignment > allocations::alignment)
+    alignment = std::max(alignment, device->base_alignment);
   if (void* const memory = pool->allocate(size, alignment)) return memory;
   throw pi::error(kind == PI_USM_HOST ? PI_ERROR_OUT_OF_HOST_MEMORY : PI_ERROR_OUT_OF_DEVICE_MEMORY,
                   "cannot allocate " + std::to_string(size) + " bytes");
 }
 
-} // namespace
-
-class pi_context_t::source final : public pi::common::memory_source {
-public:
+struct source final : pi::common::memory_source {
   source(pi_context_t& owner, pi_usm_kind kind, pi_device_t& device)
-      : owner_(owner), kind_(kind), device_(device) {}
+      : owner(owner), kind(kind), device(device) {}
 
   void* allocate(std::size_t size) override {
-    require_driver();
-    void* const memory = owner_.usm ? from_usm(size) : from_svm(size);
-    if (!memory) return nullptr;
-    const std::lock_guard lock(owner_.mutex_);
-    owner_.allocations_.emplace(memory, size);
-    ++owner_.version_;
-    return memory;
+    return owner.allocations.allocate(kind, device, size);
   }
-
   void release(void* memory, std::size_t /*size*/) noexcept override {
-    {
-      const std::lock_guard lock(owner_.mutex_);
-      owner_.allocations_.erase(memory);
-      ++owner_.version_;
-    }
-    if (has_ended) return;
-    if (owner_.usm)
-      owner_.usm->clMemFreeINTEL(owner_.handle, memory);
-    else
-      api.clSVMFree(owner_.handle, memory);
+    owner.allocations.release(memory, pi_queue_t::mark_pending(&owner));
   }
 
-private:
-  void* from_usm(std::size_t size) const {
-    const usm_functions& usm = *owner_.usm;
-    if (kind_ == PI_USM_HOST)
-      return usm.clHostMemAllocINTEL(owner_.handle, nullptr, size, source_alignment, nullptr);
-    return (kind_ == PI_USM_SHARED ? usm.clSharedMemAllocINTEL : usm.clDeviceMemAllocINTEL)(
-        owner_.handle, device_.id(), nullptr, size, source_alignment, nullptr);
-  }
-
-  void* from_svm(std::size_t size) const {
-    cl_svm_mem_flags flags = CL_MEM_READ_WRITE;
-    if (kind_ != PI_USM_DEVICE)
-      flags |= CL_MEM_SVM_FINE_GRAIN_BUFFER |
-               (device_.svm & CL_DEVICE_SVM_ATOMICS ? CL_MEM_SVM_ATOMICS : 0);
-    return api.clSVMAlloc(owner_.handle, flags, size, source_alignment);
-  }
-
-  pi_context_t& owner_;
-  pi_usm_kind kind_;
-  pi_device_t& device_;
+  pi_context_t& owner;
+  pi_usm_kind kind;
+  pi_device_t& device;
 };
+
+} // namespace
 
 pi_context_t::pi_context_t(std::vector<pi_device> members, context_ref handle)
     : devices(std::move(members)), handle(std::move(handle)),
       usm(std::ranges::all_of(devices, &pi_device_t::has_usm) ? &devices[0]->platform.usm
-                                                              : nullptr) {}
+                                                              : nullptr),
+      allocations(this->handle, usm) {}
+
+pi_context_t::~pi_context_t() {
+  for (const auto& [block, each] : viewed_)
+    if (const auto place = allocations.locate(block); place && !each.views.expired())
+      allocations.abandon(place->base);
+}
 
 pi::common::usm_pool* pi_context_t::pool_for(pi_usm_kind kind, pi_device device) {
   if (auto* const known = memory.pool_for(kind, device)) return known;
@@ -91,9 +66,17 @@ pi::common::usm_pool* pi_context_t::pool_for(pi_usm_kind kind, pi_device device)
   const pi_device holder =
       kind == PI_USM_HOST ? std::ranges::max(devices, {}, has_kind) : &member(device);
   if (!has_kind(holder)) return nullptr;
+  // Without concurrent access a whole allocation of the driver's belongs to one side at a time, so
+  // the host's use of one block would take its neighbours from a running kernel.
+  const bool migrates =
+      kind == PI_USM_SHARED && usm && holder->type != PI_DEVICE_TYPE_CPU &&
+      !(holder->get<cl_bitfield>(CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL) &
+        CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL);
   return &memory.add(
       kind, device, std::make_unique<source>(*this, kind, *holder),
-      {source_alignment, holder->get<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE) / cache_divisor});
+      {.source_alignment = allocations::alignment,
+       .cache_limit = holder->get<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE) / cache_divisor,
+       .shares_slabs = !migrates});
 }
 
 pi_device_t& pi_context_t::member(pi_device device) const {
@@ -102,39 +85,45 @@ pi_device_t& pi_context_t::member(pi_device device) const {
   throw pi::error(PI_ERROR_INVALID_VALUE, "the device is not one of the context's");
 }
 
-std::optional<pi_context_t::place> pi_context_t::locate(const void* pointer) {
+void pi_context_t::keep_for(cl_mem view, const void* pointer) {
   const std::lock_guard lock(mutex_);
-  const auto below = allocations_.lower_bound(const_cast<void*>(pointer));
-  if (below == allocations_.end()) return std::nullopt;
-  const std::size_t offset =
-      std::bit_cast<std::uintptr_t>(pointer) - std::bit_cast<std::uintptr_t>(below->first);
-  if (offset >= below->second) return std::nullopt;
-  return place{below->first, below->second, offset};
+  std::weak_ptr<void>& views = viewed_[memory.find(pointer).base].views;
+  std::shared_ptr<void> token = views.lock();
+  if (!token) views = token = std::make_shared<char>();
+  has_viewed_ = true;
+  const auto drop = [](cl_mem, void* data) { delete static_cast<std::shared_ptr<void>*>(data); };
+  check(api.clSetMemObjectDestructorCallback(view, drop, new std::shared_ptr(token)),
+        "set a callback");
 }
 
-mem_ref pi_context_t::buffer_over(const place& allocation) const {
-  return mem_ref::make("make a buffer over USM", api.clCreateBuffer, cl_context{handle},
-                       CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, allocation.size, allocation.base);
+bool pi_context_t::free(void* pointer) {
+  if (!has_viewed_.load(std::memory_order_acquire)) return memory.free(pointer);
+  const std::lock_guard lock(mutex_);
+  const auto found = viewed_.find(pointer);
+  const bool was_live =
+      found == viewed_.end() ? memory.free(pointer) : !std::exchange(found->second.is_freed, true);
+  std::erase_if(viewed_, [&](const auto& each) {
+    const bool is_unviewed = each.second.views.expired();
+    if (is_unviewed && each.second.is_freed) memory.free(each.first);
+    return is_unviewed;
+  });
+  has_viewed_ = !viewed_.empty();
+  return was_live;
 }
 
 void pi_context_t::expose_memory(cl_kernel kernel, std::uint64_t& seen) {
-  if (usm && seen == 0) {
+  if (!usm) return allocations.list_for(kernel, seen);
+  if (seen != 0) return;
+  const auto expose = [&](cl_kernel_exec_info kind, std::uint64_t feature) {
     const cl_bool yes = CL_TRUE;
-    for (const cl_kernel_exec_info kind : {CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL,
-                                           CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL,
-                                           CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL})
+    if (std::ranges::any_of(devices,
+                            [&](pi_device each) { return (each->features & feature) == feature; }))
       check(api.clSetKernelExecInfo(kernel, kind, sizeof yes, &yes), "let the kernel use USM");
-    seen = 1;
-  }
-  if (usm || seen == version_.load(std::memory_order_acquire)) return;
-  std::vector<void*> all;
-  const std::lock_guard lock(mutex_);
-  for (const auto& [base, size] : allocations_) all.push_back(base);
-  if (!all.empty())
-    check(api.clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, all.size() * sizeof(void*),
-                                  static_cast<const void*>(all.data())),
-          "let the kernel use SVM");
-  seen = version_;
+  };
+  expose(CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL, 0);
+  expose(CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL, PI_FEATURE_USM_HOST);
+  expose(CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL, PI_FEATURE_USM_SHARED);
+  seen = 1;
 }
 
 void pi::entry::piContextCreate(uint32_t num_devices, const pi_device* devices,
@@ -166,7 +155,7 @@ void pi::entry::piextUSMSharedAlloc(pi_context context, pi_device device, size_t
 }
 
 void pi::entry::piextUSMFree(pi_context context, void* pointer) {
-  if (!context->memory.free(pointer))
+  if (!context->free(pointer))
     throw error(PI_ERROR_INVALID_VALUE,
                 "the pointer is not the start of a live allocation of this context");
 }

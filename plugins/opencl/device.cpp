@@ -35,6 +35,8 @@ std::uint64_t features_of(const pi_device_t& device) {
   add_if(PI_FEATURE_DEDICATED_LOCAL_MEMORY,
          device.get<cl_uint>(CL_DEVICE_LOCAL_MEM_TYPE) == CL_LOCAL);
   add_if(PI_FEATURE_ERROR_CORRECTION, device.get<cl_bool>(CL_DEVICE_ERROR_CORRECTION_SUPPORT));
+  add_if(PI_FEATURE_NO_DENORMALS,
+         !(device.get<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM));
   add_if(PI_FEATURE_PCI_ADDRESS, device.has("cl_khr_pci_bus_info"));
   if (!device.has_usm) {
     add_if(PI_FEATURE_USM_HOST | PI_FEATURE_USM_SHARED,
@@ -58,10 +60,10 @@ std::uint64_t features_of(const pi_device_t& device) {
   return features;
 }
 
-/// PoCL lists the same extensions with every size there is, but its sub-groups only work if the
-/// whole work-group calls each function.
+/// Only Intel's are used. PoCL's work only if the whole work-group calls each function.
 std::vector<std::uint64_t> sub_group_sizes_of(const pi_device_t& device) {
-  if (!device.has("cl_intel_subgroups") || !device.has("cl_intel_required_subgroup_size"))
+  if (!device.has("cl_intel_spirv_subgroups") || !device.has("cl_intel_required_subgroup_size") ||
+      !device.offers<cl_bool>(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, CL_TRUE))
     return {1};
   std::vector<std::uint64_t> sizes = device.list<std::size_t>(CL_DEVICE_SUB_GROUP_SIZES_INTEL);
   if (sizes.empty() || !std::ranges::all_of(sizes, [](auto size) {
@@ -108,7 +110,11 @@ pi_device_t::pi_device_t(pi_platform_t& platform, device_ref handle, pi_device p
               get<cl_bitfield>(CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL) != 0),
       svm(get<cl_device_svm_capabilities>(CL_DEVICE_SVM_CAPABILITIES)),
       features(features_of(*this)), sub_group_sizes(sub_group_sizes_of(*this)),
-      limits(limits_of(*this)), max_work_group_size(group_size_of(*this)) {}
+      limits(limits_of(*this)),
+      // A range check only slows a CPU, and a GPU's driver wants a build option for this.
+      cuts_groups_short(type == PI_DEVICE_TYPE_CPU &&
+                        get<cl_bool>(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT)),
+      max_work_group_size(group_size_of(*this)) {}
 
 bool pi_device_t::has(std::string_view extension) const {
   return extensions.find(' ' + std::string(extension) + ' ') != std::string::npos;

@@ -25,6 +25,15 @@ struct pi_device_t {
   }
   cl_device_id id() const { return handle; }
   bool has(std::string_view extension) const;
+  /// Whether it has these bits of what OpenCL 3 made optional. OpenCL 2 has no such queries.
+  template <class Value>
+  bool offers(cl_device_info name, Value bits) const {
+    return text(CL_DEVICE_VERSION).starts_with("OpenCL 2") || (get<Value>(name) & bits) == bits;
+  }
+  bool has_atomics(cl_device_atomic_capabilities bits) const {
+    return offers(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, bits) &&
+           offers(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, bits);
+  }
 
   std::vector<pi_device> partition(const std::vector<cl_device_partition_property>& request);
   /// This device or one of its descendants, or null.
@@ -45,7 +54,11 @@ struct pi_device_t {
   /// The default first. Just 1 unless the driver's sub-groups are Intel's.
   const std::vector<std::uint64_t> sub_group_sizes;
   const pi::grid_limits limits;
+  /// Whether a launch's size need not be a multiple of its work-groups'.
+  const bool cuts_groups_short;
   const std::uint32_t max_work_group_size;
+  /// That of a sub-buffer's origin.
+  const std::size_t base_alignment = std::bit_ceil(get<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8);
 
 private:
   std::mutex mutex_;

@@ -13,10 +13,14 @@ std::string obstacle_of(const pi_device_t& device) {
   if (formats.find("SPIR-V_1.2") == std::string::npos) return "its driver takes no SPIR-V 1.2";
   if (device.get<cl_uint>(CL_DEVICE_ADDRESS_BITS) != 64) return "its addresses are not of 64 bits";
   if (!device.has_usm && device.svm == 0) return "it has neither USM nor SVM";
-  // OpenCL 2 has no such query, and always has that address space.
-  if (!device.text(CL_DEVICE_VERSION).starts_with("OpenCL 2") &&
-      !device.get<cl_bool>(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT))
+  if (!device.offers<cl_bool>(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, CL_TRUE))
     return "it has no generic address space";
+  if (device.get<std::size_t>(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE) == 0)
+    return "it has no global variables";
+  if (!device.has_atomics(CL_DEVICE_ATOMIC_ORDER_ACQ_REL | CL_DEVICE_ATOMIC_ORDER_SEQ_CST |
+                          CL_DEVICE_ATOMIC_SCOPE_DEVICE))
+    return "its atomics lack an order, or the scope of the device";
+  if (device.text(CL_DEVICE_PROFILE) != "FULL_PROFILE") return "it has only the embedded profile";
   return {};
 }
 
@@ -28,10 +32,13 @@ std::string architecture_of(const pi_device_t& device) {
       .max_work_group_size = device.max_work_group_size,
       .sub_group_size = static_cast<std::uint32_t>(device.sub_group_sizes.front()),
       .is_cpu = device.type == PI_DEVICE_TYPE_CPU,
-      .has_fp16 = device.has("cl_khr_fp16"),
+      .has_fp16 = device.has("cl_khr_fp16") &&
+                  (device.get<cl_device_fp_config>(CL_DEVICE_HALF_FP_CONFIG) & CL_FP_DENORM),
       .has_float_atomics =
           device.has("cl_ext_float_atomics") &&
-          (device.get<cl_bitfield>(single_atomic_capabilities) & both_adds) == both_adds};
+          (device.get<cl_bitfield>(single_atomic_capabilities) & both_adds) == both_adds,
+      .is_exact = device.cuts_groups_short,
+      .has_system_scope = device.has_atomics(CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES)};
   // The cache holds what the driver compiled, for this very processor.
   std::string driver = "opencl:" + device.text(CL_DEVICE_NAME) + ':' +
                        device.text(CL_DRIVER_VERSION) + ':' +

@@ -37,7 +37,7 @@ void pi::entry::piEventsWait(uint32_t num_events, const pi_event* events) {
   const std::span all(events, num_events);
   for (const pi_event event : all) wait_for(*event);
   for (const pi_event event : all)
-    if (event->queue) event->queue->report(event->last_launch);
+    if (event->queue) event->queue->reports.report(event->last_launch);
 }
 
 void pi::entry::piEventGetInfo(pi_event event, pi_event_info name, size_t size, void* value,

@@ -65,7 +65,7 @@ void launch_foreign(command& work, const pi_kernel_t& kernel, const pi_launch& l
   set_own_arguments(kernel, launch);
   const sizes global{launch.global_size[0], launch.global_size[1], launch.global_size[2]};
   const sizes local{launch.local_size[0], launch.local_size[1], launch.local_size[2]};
-  const cl_uint dimensions = global[2] > 1 ? 3 : global[1] > 1 ? 2 : 1;
+  const cl_uint dimensions = launch.dimensions == 0 ? 3 : launch.dimensions;
   work.add("launch the kernel", api.clEnqueueNDRangeKernel, cl_kernel{kernel.handle}, dimensions,
            nullptr, global.data(), local[0] == 0 ? nullptr : local.data());
 }
@@ -89,7 +89,11 @@ void launch_grid(command& work, const pi_kernel_t& kernel, const pi_launch& laun
     set_argument(kernel.handle, 1, std::max<std::size_t>(launch.local_memory_size, 1), nullptr);
   const auto [x, y, z] = driver_group_size(plan, traits);
   const sizes local{x, y, z};
-  const sizes global{local[0] * grid[0], local[1] * grid[1], local[2] * grid[2]};
+  sizes global{local[0] * grid[0], local[1] * grid[1], local[2] * grid[2]};
+  if (kernel.device.cuts_groups_short && launch.local_size[0] == 0)
+    for (const int axis : {0, 1, 2})
+      global[axis] = std::min(global[axis], launch.global_size[axis] -
+                                                plan.argument.first_group[axis] * local[axis]);
   work.add("launch the kernel", api.clEnqueueNDRangeKernel, cl_kernel{kernel.handle}, 3, nullptr,
            global.data(), local.data());
 }
@@ -162,8 +166,7 @@ void pi::entry::piEnqueueKernelLaunch(pi_queue queue, pi_kernel kernel, const pi
   std::unique_lock reporting(queue->reporting_mutex, std::defer_lock);
   if (program.traits.may_fail || program.traits.prints) {
     reporting.lock();
-    queue->open_reports(plan.argument, program.traits.prints);
-    queue->lend_reports(plan.argument, work);
+    queue->open_reports(plan.argument, program.traits.prints, work);
   }
   {
     const std::lock_guard lock(kernel->mutex);
@@ -175,7 +178,7 @@ void pi::entry::piEnqueueKernelLaunch(pi_queue queue, pi_kernel kernel, const pi
       launch_foreign(work, *kernel, *launch);
   }
   if (reporting) {
-    queue->reclaim_reports(plan.argument, work);
+    queue->reports.close(plan.argument, work);
     queue->launch_count = plan.argument.number;
   }
   work.submit();

@@ -7,10 +7,13 @@
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
 
+#include <fpu_control.h>
 #include <xmmintrin.h>
 
 #include <atomic>
 #include <bit>
+#include <cfenv>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -32,8 +35,8 @@ namespace pi::opencl {
   X(clCreateKernel) X(clGetKernelInfo) X(clGetKernelWorkGroupInfo) X(clGetKernelSubGroupInfo)      \
   X(clSetKernelArg) X(clSetKernelArgSVMPointer) X(clSetKernelExecInfo) X(clEnqueueNDRangeKernel)   \
   X(clRetainKernel) X(clReleaseKernel)                                                             \
-  X(clSVMAlloc) X(clSVMFree) X(clEnqueueSVMMemcpy) X(clEnqueueSVMMemFill) X(clEnqueueSVMMap)       \
-  X(clEnqueueSVMUnmap) X(clCreateBuffer) X(clCreateSubBuffer) X(clGetMemObjectInfo)                \
+  X(clSVMAlloc) X(clSVMFree) X(clEnqueueSVMMemcpy) X(clEnqueueSVMMemFill) X(clCreateBuffer)        \
+  X(clCreateSubBuffer) X(clSetMemObjectDestructorCallback) X(clGetMemObjectInfo)                   \
   X(clGetImageInfo) X(clEnqueueReadBuffer) X(clEnqueueWriteBuffer) X(clEnqueueReadImage)           \
   X(clEnqueueWriteImage) X(clEnqueueReadBufferRect) X(clEnqueueWriteBufferRect)                    \
   X(clEnqueueCopyBufferRect) X(clRetainMemObject) X(clReleaseMemObject)
@@ -77,13 +80,23 @@ inline void check(cl_int result, const char* action) {
 /// expects the program's rounding mode or traps.
 class default_floating_point {
 public:
-  default_floating_point() { _mm_setcsr(_MM_MASK_MASK); }
+  default_floating_point() {
+    // Saving the x87 unit's state is slow, and its modes are seldom changed.
+    fpu_control_t control = 0;
+    _FPU_GETCW(control);
+    if (control != _FPU_DEFAULT) std::feholdexcept(&trapping_.emplace());
+    _mm_setcsr(_MM_MASK_MASK);
+  }
   default_floating_point(const default_floating_point&) = delete;
   default_floating_point& operator=(const default_floating_point&) = delete;
-  ~default_floating_point() { _mm_setcsr(saved_); }
+  ~default_floating_point() {
+    if (trapping_) std::fesetenv(&*trapping_);
+    _mm_setcsr(saved_);
+  }
 
 private:
   unsigned saved_ = _mm_getcsr();
+  std::optional<std::fenv_t> trapping_;
 };
 
 /// One reference to an object of the driver, or null.

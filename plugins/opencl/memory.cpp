@@ -86,15 +86,15 @@ void pi::entry::piextMemCreateWithNativeHandle(pi_context context, uintptr_t han
 
 void pi::entry::piextMemCreateWithUSM(pi_context context, void* pointer, size_t size,
                                       pi_mem* memory) {
-  const auto place = context->locate(pointer);
+  const auto place = context->allocations.locate(pointer);
   if (!place) throw error(PI_ERROR_INVALID_VALUE, "the memory is not USM of the context");
   const cl_buffer_region part{place->offset, size};
-  const mem_ref whole = context->buffer_over(*place);
-  *memory =
-      new pi_mem_t(context,
-                   mem_ref::make("make a buffer over USM", api.clCreateSubBuffer, cl_mem{whole},
-                                 CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &part),
-                   {.slice_pitch = size});
+  const cl_mem whole = context->allocations.buffer_over(place->base);
+  if (!whole) throw error(PI_ERROR_UNSUPPORTED, "the driver makes no buffer over USM");
+  mem_ref view = mem_ref::make("make a buffer over USM", api.clCreateSubBuffer, whole,
+                               CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &part);
+  context->keep_for(view, pointer);
+  *memory = new pi_mem_t(context, std::move(view), {.slice_pitch = size});
 }
 
 void pi::entry::piextMemGetNativeHandle(pi_mem memory, uintptr_t* handle) {

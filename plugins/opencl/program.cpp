@@ -130,7 +130,9 @@ void pi::entry::piextProgramCreateWithNativeHandles(pi_context context, uint32_t
                                          objects.size(), objects.data(), nullptr, nullptr,
                                          &result));
     check_build(result, "link the programs", linked, ids);
-    given[0] = std::move(linked);
+    *program = new pi_program_t(context, nullptr, std::move(linked));
+    (*program)->parts = std::move(given);
+    return;
   }
   *program = new pi_program_t(context, nullptr, std::move(given[0]));
 }

@@ -12,6 +12,8 @@ struct pi_program_t : pi::ref_counted<pi_program_t> {
   const pi_device device;
   const pi::opencl::program_ref handle;
   const pi::spirv_traits traits;
+  /// The programs that it was linked from.
+  std::vector<pi::opencl::program_ref> parts;
 };
 
 namespace pi::opencl {

@@ -26,24 +26,17 @@ pi_queue_t::pi_queue_t(pi_context context, pi_device_t& device, queue_ref handle
       needs_barriers(value_of<cl_bitfield>(api.clGetCommandQueueInfo,
                                            cl_command_queue{this->handle}, CL_QUEUE_PROPERTIES) &
                      CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE),
-      report_pool_(device.features & PI_FEATURE_USM_HOST
-                       ? context->pool_for(PI_USM_HOST, nullptr)
-                       : context->pool_for(PI_USM_DEVICE, &device)),
-      maps_reports_(!(device.features & PI_FEATURE_USM_HOST)) {
-  if (report_pool_ && !maps_reports_) logs_.emplace(*report_pool_);
+      reports(*context, device) {
   const std::lock_guard lock(registry().mutex);
   registry().queues.insert(this);
 }
 
 pi_queue_t::~pi_queue_t() {
   const default_floating_point environment;
-  {
-    const std::lock_guard lock(registry().mutex);
-    registry().queues.erase(this);
-  }
   // The context's memory may end with this queue.
   if (!has_ended && command_count != 0) api.clFinish(handle);
-  if (failure_) report_pool_->free(failure_);
+  const std::lock_guard lock(registry().mutex);
+  registry().queues.erase(this);
 }
 
 void pi_queue_t::finish_all() noexcept {
@@ -52,13 +45,28 @@ void pi_queue_t::finish_all() noexcept {
     if (each->command_count != 0) api.clFinish(each->handle);
 }
 
+std::vector<event_ref> pi_queue_t::mark_pending(pi_context context) noexcept {
+  std::vector<event_ref> markers;
+  if (has_ended) return markers;
+  const default_floating_point environment;
+  const std::lock_guard lock(registry().mutex);
+  for (const pi_queue each : registry().queues) {
+    if (each->context.get() != context || each->finished_count_ == each->command_count) continue;
+    if (api.clEnqueueMarkerWithWaitList(each->handle, 0, nullptr, markers.emplace_back().out()) ==
+        CL_SUCCESS)
+      api.clFlush(each->handle);
+  }
+  return markers;
+}
+
 void pi_queue_t::finish() {
   const default_floating_point environment;
   const std::uint64_t last_launch = launch_count.load(std::memory_order_acquire);
   const std::uint64_t count = command_count.load(std::memory_order_acquire);
   if (!has_ended.load(std::memory_order_relaxed)) check(api.clFinish(handle), "wait for the queue");
   finished_count_.store(count, std::memory_order_release);
-  report(last_launch);
+  context->allocations.collect();
+  reports.report(last_launch);
 }
 
 bool pi_queue_t::is_idle() {
@@ -75,46 +83,13 @@ bool pi_queue_t::is_idle() {
                                       CL_EVENT_COMMAND_EXECUTION_STATUS) <= CL_COMPLETE;
 }
 
-void pi_queue_t::report(std::uint64_t last_launch) {
-  if (last_launch == 0) return;
-  if (logs_) logs_->flush(last_launch);
-  pi::report_failure(*failure_, last_launch);
-}
-
-void pi_queue_t::open_reports(pi_gpu_launch& launch, bool prints) {
-  if (!report_pool_ || (maps_reports_ && context->usm) || (prints && !logs_))
-    throw pi::error(PI_ERROR_UNSUPPORTED, "the device has no memory in common with the host, which "
-                                          "this kernel's printf or assert needs");
-  if (!failure_) {
-    auto* const fresh =
-        static_cast<pi_gpu_failure*>(report_pool_->allocate(sizeof(pi_gpu_failure), 0));
-    if (!fresh)
-      throw pi::error(PI_ERROR_OUT_OF_HOST_MEMORY, "no memory is left for a kernel's assert");
-    if (maps_reports_)
-      check(api.clEnqueueSVMMap(handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, fresh, sizeof *fresh,
-                                0, nullptr, nullptr),
-            "map SVM");
-    fresh->state = PI_GPU_NO_FAILURE;
-    failure_ = fresh;
-  }
-  launch.failure = failure_;
-  launch.number = launch_count + 1;
-  if (!prints) return;
-  if (logs_->is_full()) {
+void pi_queue_t::open_reports(pi_gpu_launch& launch, bool prints, command& before) {
+  if (reports.is_full()) {
     check(api.clFinish(handle), "wait for the queue");
-    logs_->flush(launch_count);
+    reports.gather(launch_count);
   }
-  launch.print_log = logs_->open(launch.number);
-}
-
-void pi_queue_t::lend_reports(const pi_gpu_launch& launch, command& before) const {
-  if (maps_reports_) before.add("unmap SVM", api.clEnqueueSVMUnmap, launch.failure);
-}
-
-void pi_queue_t::reclaim_reports(const pi_gpu_launch& launch, command& after) const {
-  if (maps_reports_)
-    after.add("map SVM", api.clEnqueueSVMMap, CL_FALSE, CL_MAP_READ | CL_MAP_WRITE, launch.failure,
-              sizeof *launch.failure);
+  launch.number = launch_count + 1;
+  reports.open(launch, prints, before);
 }
 
 command::command(pi_queue queue, std::uint32_t num_waits, const pi_event* waits, pi_event* event)
@@ -134,6 +109,13 @@ void command::note_added(event_ref signal) {
   if (!event_) return;
   if (queue_.is_profiled && !event_->first) event_->first = std::move(event_->handle);
   event_->handle = std::move(signal);
+}
+
+void command::copy(void* destination, const void* source, std::size_t size) {
+  if (size == 0 || destination == source) return;
+  const usm_functions* const usm = queue_.context->usm;
+  add("copy memory", usm ? usm->clEnqueueMemcpyINTEL : api.clEnqueueSVMMemcpy, CL_FALSE,
+      destination, source, size);
 }
 
 void command::keep_until_done(std::vector<std::byte> memory) const {

@@ -1,11 +1,6 @@
 #pragma once
 
-#include "common/kernel_reports.hpp"
-#include "opencl/context.hpp"
-
-namespace pi::opencl {
-class command;
-} // namespace pi::opencl
+#include "opencl/reports.hpp"
 
 /// An in-order queue of the driver. Thread-safe.
 struct pi_queue_t : pi::ref_counted<pi_queue_t> {
@@ -15,16 +10,11 @@ struct pi_queue_t : pi::ref_counted<pi_queue_t> {
 
   /// Waits for every queue there is.
   static void finish_all() noexcept;
+  /// A marker for each queue of `context` that may have work pending.
+  static std::vector<pi::opencl::event_ref> mark_pending(pi_context context) noexcept;
   void finish();
-  /// Prints for the launches up to `last_launch`, which are done, and throws if one failed.
-  void report(std::uint64_t last_launch);
-
   /// Numbers a launch that may fail or print, and gives it the memory for that.
-  void open_reports(pi_gpu_launch& launch, bool prints);
-  /// Without host USM the reports are in SVM that the host has mapped, but for the time of such a
-  /// launch.
-  void lend_reports(const pi_gpu_launch& launch, pi::opencl::command& before) const;
-  void reclaim_reports(const pi_gpu_launch& launch, pi::opencl::command& after) const;
+  void open_reports(pi_gpu_launch& launch, bool prints, pi::opencl::command& before);
 
   const pi::ref<pi_context_t> context;
   pi_device_t& device;
@@ -36,18 +26,13 @@ struct pi_queue_t : pi::ref_counted<pi_queue_t> {
   std::mutex reporting_mutex;
   /// The number of the latest launch that may report and is enqueued.
   std::atomic<std::uint64_t> launch_count = 0;
+  pi::opencl::reports reports;
 
   /// OpenCL has no such query, so this asks a marker.
   bool is_idle();
   std::atomic<std::uint64_t> command_count = 0;
 
 private:
-  /// The context's host memory, or else the device's own.
-  pi::common::usm_pool* report_pool_;
-  const bool maps_reports_;
-  std::atomic<pi_gpu_failure*> failure_ = nullptr;
-  std::optional<pi::print_logs> logs_;
-
   std::atomic<std::uint64_t> finished_count_ = 0;
   std::mutex marker_mutex_;
   pi::opencl::event_ref marker_;
@@ -88,6 +73,8 @@ public:
           action);
     note_added(std::move(signal));
   }
+  /// Either side is USM or ordinary memory.
+  void copy(void* destination, const void* source, std::size_t size);
   /// Has `memory` freed once all that was added is done.
   void keep_until_done(std::vector<std::byte> memory) const;
   /// Adds a marker if there is nothing else, starts the command and gives its event.

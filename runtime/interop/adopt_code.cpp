@@ -21,16 +21,31 @@ const kernel_code* identity_for(const std::string& name) {
 native_code code_from(const context_impl& owner, std::span<const native_handle> programs,
                       bundle_state state) {
   static_assert(PI_PROGRAM_EXECUTABLE == static_cast<int>(bundle_state::executable));
-  native_code code;
-  while (!programs.empty()) {
-    const std::size_t count = state == bundle_state::executable ? programs.size() : 1;
+  const auto adopt = [&](std::span<const native_handle> some, bundle_state as) {
     program_handle made;
     owner.api().piextProgramCreateWithNativeHandles(
-        owner.native(), static_cast<std::uint32_t>(count), programs.data(),
-        static_cast<pi_program_state>(state), made.out(owner.api()));
-    code.add(std::move(made), state);
-    programs = programs.subspan(count);
+        owner.native(), static_cast<std::uint32_t>(some.size()), some.data(),
+        static_cast<pi_program_state>(as), made.out(owner.api()));
+    return made;
+  };
+  const auto can_be_linked = [&](const native_handle& each) {
+    try {
+      adopt({&each, 1}, bundle_state::object);
+      return true;
+    } catch (const exception& refusal) {
+      if (refusal.code() != errc::invalid) throw;
+      return false;
+    }
+  };
+  native_code code;
+  native_handles objects;
+  for (const native_handle& each : programs) {
+    if (state == bundle_state::executable && programs.size() > 1 && can_be_linked(each))
+      objects.push_back(each);
+    else
+      code.add(adopt({&each, 1}, state), state);
   }
+  if (!objects.empty()) code.add(adopt(objects, state), state);
   return code;
 }
 

@@ -34,10 +34,12 @@ std::uint32_t vector_width(const device_impl& dev, std::size_t element_size) {
   return std::max<std::uint32_t>(1, dev.number(PI_DEVICE_INFO_VECTOR_SIZE) / element_size);
 }
 
-std::vector<fp_config> ieee_754_if(bool is_supported) {
+std::vector<fp_config> ieee_754_if(bool is_supported, bool has_denormals = true) {
   if (!is_supported) return {};
-  return {fp_config::denorm,        fp_config::inf_nan,      fp_config::round_to_nearest,
-          fp_config::round_to_zero, fp_config::round_to_inf, fp_config::fma};
+  std::vector all{fp_config::denorm,        fp_config::inf_nan,      fp_config::round_to_nearest,
+                  fp_config::round_to_zero, fp_config::round_to_inf, fp_config::fma};
+  if (!has_denormals) std::erase(all, fp_config::denorm);
+  return all;
 }
 
 std::vector<aspect> aspects_of(const sycl::device& dev) {
@@ -121,7 +123,7 @@ ANSWER_WIDTHS(half, self.has(aspect::fp16) ? vector_width(dev, 2) : 0)
 ANSWER_WIDTHS(float, vector_width(dev, sizeof(float)))
 ANSWER_WIDTHS(double, self.has(aspect::fp64) ? vector_width(dev, sizeof(double)) : 0)
 ANSWER(half_fp_config, ieee_754_if(self.has(aspect::fp16)))
-ANSWER(single_fp_config, ieee_754_if(true))
+ANSWER(single_fp_config, ieee_754_if(true, !dev.has(PI_FEATURE_NO_DENORMALS)))
 ANSWER(double_fp_config, ieee_754_if(self.has(aspect::fp64)))
 
 ANSWER(global_mem_size, dev.number(PI_DEVICE_INFO_GLOBAL_MEM_SIZE))

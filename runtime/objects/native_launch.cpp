@@ -34,7 +34,9 @@ void command_group::set_native_kernel(const kernel& object, const launch_shape& 
   if (std::ranges::count(shape.global_size, 0) != 0) return set_command(device_work());
   check_shape(code.description, shape, device());
 
-  native_launch work{bundle.native.kernels.at(&code), {.local_memory_size = local_memory_}};
+  native_launch work{bundle.native.kernels.at(&code),
+                     {.local_memory_size = local_memory_,
+                      .dimensions = static_cast<std::uint32_t>(shape.dimensions)}};
   std::ranges::copy(shape.global_size, work.launch.global_size);
   std::ranges::copy(shape.local_size, work.launch.local_size);
   if (!shape.has_groups) {

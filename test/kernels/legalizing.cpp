@@ -120,7 +120,8 @@ TEST_F(Legalizing, AFailedAssertionIsReportedOnceEvenBeforeABarrier) {
     checked.parallel_for(sycl::nd_range<1>(256, 64), [=](sycl::nd_item<1> item) {
       assert(item.get_global_id(0) < limit);
       sycl::group_barrier(item.get_group());
-      out[item.get_global_id(0)] = static_cast<int>(limit);
+      const int count = sycl::reduce_over_group(item.get_group(), 1, sycl::plus<>());
+      out[item.get_global_id(0)] = 4 * count;
     });
     checked.wait_and_throw();
   };

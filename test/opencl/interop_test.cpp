@@ -184,6 +184,42 @@ TEST_F(OpenClInterop, SourcesAreCompiledLinkedAndLaunchedWithEveryKindOfArgument
   }));
 }
 
+TEST_F(OpenClInterop, BuiltProgramsJoinABundleAndKernelsSeeTheRangesDimensions) {
+  const cl_program built = source("kernel void dimensions(global int* n) { *n = get_work_dim(); }");
+  ASSERT_EQ(clBuildProgram(built, 1, &id, "", nullptr, nullptr), CL_SUCCESS);
+  const auto both = sycl::opencl::create_bundle<bundle_state::executable>(
+      context, {device}, {built, source("kernel void other() {}")});
+  ASSERT_EQ(both.get_kernel_ids().size(), 2);
+  const auto ids = both.get_kernel_ids();
+  const auto wanted = std::ranges::find_if(ids, [](const sycl::kernel_id& each) {
+    return std::string_view(each.get_name()).find("dimensions") != std::string_view::npos;
+  });
+  ASSERT_NE(wanted, ids.end());
+  support::shared_array<int> seen(q, 1, 0);
+  q.submit([&](sycl::handler& h) {
+     h.set_args(seen.data());
+     h.parallel_for(sycl::range{1, 1}, both.get_kernel(*wanted));
+   }).wait();
+  EXPECT_EQ(seen[0], 2);
+}
+
+TEST_F(OpenClInterop, ANativeBufferKeepsItsMemoryAfterTheSyclOneEnds) {
+  const auto filled = [&](int value) {
+    sycl::buffer<int> values(100);
+    q.submit([&](sycl::handler& h) { h.fill(sycl::accessor(values, h), value); }).wait();
+    return values;
+  };
+  const cl_mem kept = sycl::get_native<opencl>(filled(1)).at(0);
+  q.wait();
+  const sycl::buffer<int> next = filled(2);
+  const cl_command_queue own = sycl::get_native<opencl>(q);
+  int first = 0;
+  clEnqueueReadBuffer(own, kept, CL_TRUE, 0, sizeof first, &first, 0, nullptr, nullptr);
+  EXPECT_EQ(first, 1);
+  clReleaseMemObject(kept);
+  clReleaseCommandQueue(own);
+}
+
 TEST_F(OpenClInterop, ABuildErrorHasTheLogAndTheCode) {
   try {
     sycl::opencl::create_bundle<bundle_state::executable>(

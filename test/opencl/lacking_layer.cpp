@@ -25,6 +25,10 @@ cl_int get_device_info(cl_device_id device, cl_device_info name, size_t size, vo
   const cl_int result = below->clGetDeviceInfo(device, name, size, value, size_ret);
   if (name == CL_DEVICE_SVM_CAPABILITIES && value && lacks("fine-grain"))
     *static_cast<cl_device_svm_capabilities*>(value) &= CL_DEVICE_SVM_COARSE_GRAIN_BUFFER;
+  if (name == CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL && value && lacks("host-atomics"))
+    *static_cast<cl_bitfield*>(value) &= CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL;
+  if (name == CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES && value && lacks("seq-cst"))
+    *static_cast<cl_bitfield*>(value) &= ~CL_DEVICE_ATOMIC_ORDER_SEQ_CST;
   return result;
 }
 

@@ -31,9 +31,11 @@ bool lacks(const char* what) {
   return false;
 }
 
-TEST(Lacking, ADeviceWithoutSpirvIsListedWithThatReason) {
+TEST(Lacking, ADeviceThatRunsNoKernelIsListedWithTheReason) {
   EXPECT_THAT(support::run({support::program_folder() / "sycl-ls"}, lacking("spirv")).out,
               HasSubstr("(runs no SYCL kernel: its driver takes no SPIR-V)"));
+  EXPECT_THAT(support::run({support::program_folder() / "sycl-ls"}, lacking("seq-cst")).out,
+              HasSubstr("(runs no SYCL kernel: its atomics lack an order"));
 }
 
 TEST(Lacking, ADeviceWithoutSpirvIsNeverSelectedAndRefusesKernels) {
@@ -45,15 +47,10 @@ TEST(Lacking, ADeviceWithoutSpirvIsNeverSelectedAndRefusesKernels) {
   EXPECT_TRUE(throws(errc::kernel_not_supported, "takes no SPIR-V", [&] { q.single_task([] {}); }));
 }
 
-TEST(Lacking, WithOnlyCoarseSvmBuffersAndAssertionsWork) {
-  if (!lacks("usm,fine-grain,fp64")) return;
+/// Also tests buffers.
+void expect_assertions_and_printf() {
   sycl::queue q(
       [](const sycl::exception_list& errors) { std::rethrow_exception(*errors.begin()); });
-  for (const auto missing : {sycl::aspect::usm_host_allocations,
-                             sycl::aspect::usm_shared_allocations, sycl::aspect::fp64})
-    EXPECT_FALSE(q.get_device().has(missing));
-  EXPECT_TRUE(throws(errc::feature_not_supported, "shared", [&] { sycl::malloc_shared(8, q); }));
-
   sycl::buffer<std::size_t> values(100);
   const auto run = [&](std::size_t limit) {
     q.submit([&](sycl::handler& h) {
@@ -63,13 +60,33 @@ TEST(Lacking, WithOnlyCoarseSvmBuffersAndAssertionsWork) {
         all[i] = i + limit;
       });
     });
-    q.wait_and_throw();
   };
-  EXPECT_TRUE(throws(errc::kernel, "i < limit", [&] { run(99); }));
+  run(99);
+  for (int later = 0; later < 2000; ++later) run(100);
+  EXPECT_TRUE(throws(errc::kernel, "i < limit", [&] { q.wait_and_throw(); }));
   run(100);
+  q.wait_and_throw();
   EXPECT_EQ(values.get_host_access()[99], 199);
-  EXPECT_TRUE(throws(errc::feature_not_supported, "printf",
-                     [&] { q.single_task([] { std::printf("%d", 1); }); }));
+
+  testing::internal::CaptureStdout();
+  sycl::event last;
+  for (const int each : {1, 2, 3}) last = q.single_task(last, [=] { std::printf("%d ", each); });
+  last.wait();
+  EXPECT_EQ(testing::internal::GetCapturedStdout(), "1 2 3 ");
+}
+
+TEST(Lacking, CoarseSvmIsEnoughForAllButHostAndSharedMemory) {
+  if (!lacks("usm,fine-grain,fp64")) return;
+  const sycl::queue q;
+  for (const auto missing : {sycl::aspect::usm_host_allocations,
+                             sycl::aspect::usm_shared_allocations, sycl::aspect::fp64})
+    EXPECT_FALSE(q.get_device().has(missing));
+  EXPECT_TRUE(throws(errc::feature_not_supported, "shared", [&] { sycl::malloc_shared(8, q); }));
+  expect_assertions_and_printf();
+}
+
+TEST(Lacking, KernelsReportWithoutAtomicsOnHostMemory) {
+  if (lacks("host-atomics")) expect_assertions_and_printf();
 }
 
 } // namespace

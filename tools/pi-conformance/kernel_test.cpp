@@ -19,7 +19,7 @@ DEVICE_SUITE(Kernel);
 
 TEST_P(Kernel, RunsEachWorkItemOnce) {
   const pi_kernel kernel = make_kernel("add_ids");
-  for (const pi_launch shape :
+  for (const pi_launch& shape :
        {pi_launch{{1, 1, 1}}, {{100'003, 1, 1}}, {{37, 11, 5}}, {{1, 70'001, 1}}}) {
     const std::size_t count = shape.global_size[0] * shape.global_size[1] * shape.global_size[2];
     auto* const data = upload(bytes(8 * (count + 1)));

@@ -99,9 +99,29 @@ Value* lowerUpdate(AtomicRMWInst& Update, const Architecture& Target, IRBuilder<
 
 } // namespace
 
+bool strengthenUpdates(Function& Kernel) {
+  constexpr auto Strongest = AtomicOrdering::SequentiallyConsistent;
+  unsigned Count = 0;
+  for (Instruction& I : instructions(Kernel)) {
+    if (auto* Update = dyn_cast<AtomicRMWInst>(&I)) {
+      Update->setOrdering(Strongest);
+    } else if (auto* Swap = dyn_cast<AtomicCmpXchgInst>(&I)) {
+      Swap->setSuccessOrdering(Strongest);
+      Swap->setFailureOrdering(Strongest);
+    } else {
+      continue;
+    }
+    setAtomicSyncScopeID(&I, SyncScope::System);
+    ++Count;
+  }
+  return Count > 1;
+}
+
 void lowerAtomics(Function& Entry, const Architecture& Target) {
   replaceEach(Entry, [&](Instruction& I, IRBuilder<>& B) -> Value* {
     if (!I.isAtomic()) return nullptr;
+    if (!Target.HasSystemScope && getAtomicSyncScopeID(&I) == SyncScope::System)
+      setAtomicSyncScopeID(&I, B.getContext().getOrInsertSyncScopeID("device"));
     if (auto* Fence = dyn_cast<FenceInst>(&I))
       return callBuiltin(B, spv::OpMemoryBarrier, B.getVoidTy(),
                          {scopeOf(I, B), semanticsOf(Fence->getOrdering(), B)});

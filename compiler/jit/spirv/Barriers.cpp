@@ -1,6 +1,7 @@
-// PoCL computes wrong results if a loop's round may or may not meet a barrier. Such a kernel
-// becomes one loop around one barrier, after which a switch goes on where the work-group left off.
+// Makes a kernel one loop around one barrier, after which a switch goes on where the work-group
+// left off. PoCL needs that if a loop's round may or may not meet a barrier.
 #include "Lowering.h"
+#include "Primitives.h"
 #include "Spaces.h"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -38,15 +39,46 @@ void keepValuesInMemory(Function& Entry) {
   for (Instruction* I : Shared) DemoteRegToStack(*I);
 }
 
+/// Adds `Barrier`, and gives whether no work-item of the group was running before it. Those that
+/// are note the round's number in local memory.
+Value* haveAllEnded(Value* HasEnded, Instruction& Barrier, IRBuilder<>& B) {
+  Function& Entry = *B.GetInsertBlock()->getParent();
+  Type* Count = B.getInt64Ty();
+  Value* Round = &addVariable(Entry, Count, Align(8));
+  auto* Variable = new GlobalVariable(
+      *Entry.getParent(), Count, false, GlobalValue::InternalLinkage, UndefValue::get(Count),
+      Entry.getName() + ".running", nullptr, GlobalValue::NotThreadLocal, Local);
+  IRBuilder<> Top(Entry.getEntryBlock().getTerminator());
+  Value* LastRunning = Top.Insert(new AddrSpaceCastInst(Variable, B.getPtrTy()));
+  Top.CreateStore(Top.getInt64(0), Round);
+  Top.CreateStore(Top.getInt64(0), LastRunning, true);
+  Top.Insert(Barrier.clone());
+
+  Value* Now = B.CreateAdd(B.CreateLoad(Count, Round), B.getInt64(1));
+  B.CreateStore(Now, Round);
+  auto* Note = BasicBlock::Create(Entry.getContext(), "", &Entry);
+  auto* Meet = BasicBlock::Create(Entry.getContext(), "", &Entry);
+  B.CreateCondBr(HasEnded, Meet, Note);
+  B.SetInsertPoint(Note);
+  B.CreateStore(Now, LastRunning, true);
+  B.CreateBr(Meet);
+  B.SetInsertPoint(Meet);
+  B.Insert(Barrier.clone());
+  Value* AllHave = B.CreateICmpULT(B.CreateLoad(Count, LastRunning, true), Now);
+  B.Insert(Barrier.clone());
+  return AllHave;
+}
+
 } // namespace
 
-void funnelBarriers(Function& Entry) {
+void funnelBarriers(Function& Entry, bool EndsUnevenly) {
   SmallVector<Instruction*> Barriers;
   for (Instruction& I : instructions(Entry))
-    if (auto* Call = dyn_cast<CallInst>(&I);
-        Call && builtinOf(*Call) == Builtin(spv::OpControlBarrier))
+    if (auto* Call = dyn_cast<CallInst>(&I); Call &&
+                                             builtinOf(*Call) == Builtin(spv::OpControlBarrier) &&
+                                             constantArgument(*Call, 0) == spv::ScopeWorkgroup)
       Barriers.push_back(Call);
-  if (!hasOptionalBarrierInLoop(Entry, Barriers)) return;
+  if (EndsUnevenly ? Barriers.empty() : !hasOptionalBarrierInLoop(Entry, Barriers)) return;
 
   BasicBlock* Top = &Entry.getEntryBlock();
   BasicBlock* Start = Top->splitBasicBlock(gatherAllocas(Entry));
@@ -79,8 +111,13 @@ void funnelBarriers(Function& Entry) {
   for (BasicBlock& Block : Entry)
     if (isa_and_nonnull<ReturnInst>(Block.getTerminator())) LeaveFor(&Block, B.getInt32(-1));
   B.SetInsertPoint(Funnel);
-  B.Insert(Barriers.front()->clone());
-  B.CreateCondBr(B.CreateIsNeg(B.CreateLoad(B.getInt32Ty(), Next, true)), End, Round);
+  if (!EndsUnevenly) B.Insert(Barriers.front()->clone());
+  Value* HasEnded = B.CreateIsNeg(B.CreateLoad(B.getInt32Ty(), Next, true));
+  if (EndsUnevenly) {
+    Choice->addCase(B.getInt32(-1), Funnel);
+    HasEnded = haveAllEnded(HasEnded, *Barriers.front(), B);
+  }
+  B.CreateCondBr(HasEnded, End, Round);
   ReturnInst::Create(Entry.getContext(), End);
   for (Instruction* Barrier : Barriers) Barrier->eraseFromParent();
 }

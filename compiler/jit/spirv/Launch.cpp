@@ -15,6 +15,7 @@
 #include <cstddef>
 
 using namespace llvm;
+using sycl::detail::collective_scope;
 
 namespace pisycl::jit::spirv {
 namespace {
@@ -31,14 +32,36 @@ bool findReads(Value& Pointer, SmallVectorImpl<Instruction*>& Reads) {
   });
 }
 
+bool isAmongLanes(const Instruction& I) {
+  using enum Primitive;
+  const auto Kind = primitiveOf(I);
+  if (Kind != Collective) return Kind == Shuffle || Kind == Ballot || Kind == SubGroupBarrier;
+  return collective_scope(constantArgument(cast<CallInst>(I), 3)) == collective_scope::sub_group;
+}
+
+Value* lowerCollective(CallInst& Call, IRBuilder<>& B) {
+  using namespace spv;
+  // By collective_op, for integers and for floats.
+  constexpr Op Operations[][2] = {{OpGroupIAdd, OpGroupFAdd},
+                                  {},
+                                  {OpGroupSMin, OpGroupFMin},
+                                  {OpGroupSMax, OpGroupFMax},
+                                  {OpGroupUMin},
+                                  {OpGroupUMax}};
+  static_assert(GroupOperationExclusiveScan ==
+                static_cast<int>(sycl::detail::collective_form::exclusive_scan));
+  return callBuiltin(B, Operations[constantArgument(Call, 1)][Call.getType()->isFloatingPointTy()],
+                     Call.getType(),
+                     {B.getInt32(isAmongLanes(Call) ? ScopeSubgroup : ScopeWorkgroup),
+                      Call.getArgOperand(2), Call.getArgOperand(0)});
+}
+
 class LaunchLowering {
 public:
   LaunchLowering(Function& Kernel, const pi_jit_request& Request, const Architecture& Target,
                  std::string& Marks)
       : Request(Request), Target(Target), Marks(Marks), M(*Kernel.getParent()), B(M.getContext()),
-        UsesLanes(Target.SubGroupSize > 1 && (callsPrimitive(Kernel, Primitive::Shuffle) ||
-                                              callsPrimitive(Kernel, Primitive::Ballot) ||
-                                              callsPrimitive(Kernel, Primitive::SubGroupBarrier))),
+        UsesLanes(Target.SubGroupSize > 1 && any_of(instructions(Kernel), isAmongLanes)),
         IsFlat(UsesLanes && (Request.local_size[1] != 1 || Request.local_size[2] != 1)) {
     mark(PI_SPIRV_FROM_JIT);
     if (IsFlat) mark(PI_SPIRV_FLAT_GROUPS);
@@ -158,6 +181,8 @@ private:
     const auto MultiplyAdd = [&](Value* X, Value* Y, Value* Z) {
       return B.CreateAdd(B.CreateMul(X, Y, "", true, true), Z, "", true, true);
     };
+    const spv::BuiltIn SizeQuery =
+        Target.IsExact ? spv::BuiltInEnqueuedWorkgroupSize : spv::BuiltInWorkgroupSize;
     Value* IsInRange = B.getTrue();
     Value* Rest = Read(spv::BuiltInLocalInvocationId, 0); // Of a flat group.
     for (const unsigned On : {0, 1, 2}) {
@@ -170,7 +195,7 @@ private:
       const uint32_t Known = Request.has_groups ? Request.local_size[On] : 0;
       Here.LocalSize = Known    ? B.getInt64(Known)
                        : IsFlat ? B.CreateUDiv(Here.GlobalSize, Here.GroupCount)
-                                : Read(spv::BuiltInWorkgroupSize, On);
+                                : Read(SizeQuery, On);
       Value* First = Request.is_small ? B.getInt64(0) : Field(offsetof(pi_gpu_launch, first_group));
       Here.GroupId = B.CreateAdd(Read(spv::BuiltInWorkgroupId, On), First, "", true, true);
       if (IsFlat) {
@@ -188,7 +213,7 @@ private:
     for (const Axis& Here : reverse(Axes))
       Linear = MultiplyAdd(Linear, Here.LocalSize, Here.LocalId);
     LinearId = B.CreateTrunc(Linear, B.getInt32Ty());
-    if (Request.has_groups) return;
+    if (Request.has_groups || Target.IsExact) return;
     const BasicBlock::iterator Body = B.GetInsertPoint();
     ReplaceInstWithInst(SplitBlockAndInsertIfElse(IsInRange, Body, /*Unreachable=*/true),
                         ReturnInst::Create(M.getContext()));
@@ -268,6 +293,7 @@ private:
     case NativeLog2: return Math(OpenCLLIB::Native_log2);
     case NativeSin: return Math(OpenCLLIB::Native_sin);
     case NativeCos: return Math(OpenCLLIB::Native_cos);
+    case Collective: return lowerCollective(Call, At);
     case Print: return recordPrint(At, Call, Launch);
       // clang-format on
     case SubGroupId:

@@ -22,6 +22,8 @@ struct Architecture {
   bool IsCpu = false;
   bool HasHalves = false;
   bool HasFloatAtomics = false;
+  bool IsExact = false;
+  bool HasSystemScope = true;
 };
 
 /// Calls `Lower(Instruction, Builder)` on each `Kind` that `F` has now. A result that is not null
@@ -48,8 +50,14 @@ void replaceEach(llvm::Function& F, const Lowering& Lower) {
 /// Adds to `Marks` the texts that the module must hold.
 llvm::Function& lowerLaunch(llvm::Function& Kernel, const pi_jit_request& Request,
                             const Architecture& Target, std::string& Marks);
-/// Leaves no barrier that only some rounds of a loop meet. All barriers are the work-group's.
-void funnelBarriers(llvm::Function& Entry);
+/// Splits the multiply-adds that have their product in common, so that it is computed once.
+void shareProducts(llvm::Function& Kernel);
+/// Gives each read-modify-write the strongest order and scope, which cost the same on x86. True if
+/// there are several.
+bool strengthenUpdates(llvm::Function& Kernel);
+/// Leaves no barrier that only some rounds of a loop meet. With `EndsUnevenly`, work-items
+/// that end early go on meeting the work-group's barriers.
+void funnelBarriers(llvm::Function& Entry, bool EndsUnevenly);
 /// Makes each constant an array of words in global memory, or if it holds addresses a variable.
 void lowerGlobals(llvm::Function& Entry);
 /// Replaces memcpy, memmove and memset, and the casts of vectors, which the scalarizer would keep.

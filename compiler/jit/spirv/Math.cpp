@@ -75,7 +75,7 @@ constexpr std::pair<StringRef, OpenCLLIB::Entrypoints> Functions[] = {{"acos", A
                                                                       {"minimumnum", Fmin},
                                                                       {"maxnum", Fmax},
                                                                       {"maximumnum", Fmax},
-                                                                      {"fmuladd", Fma},
+                                                                      {"fmuladd", Mad},
                                                                       {"powi", Pown},
                                                                       {"lgammaf_r", Lgamma_r}};
 
@@ -128,6 +128,24 @@ Value* lowerCall(Instruction& I, OpenCLLIB::Entrypoints Which, ArrayRef<Value*> 
 }
 
 } // namespace
+
+void shareProducts(Function& Kernel) {
+  DenseMap<std::pair<Value*, Value*>, SmallVector<IntrinsicInst*>> ByProduct;
+  for (Instruction& I : instructions(Kernel))
+    if (auto* Call = dyn_cast<IntrinsicInst>(&I);
+        Call && Call->getIntrinsicID() == Intrinsic::fmuladd)
+      ByProduct[{Call->getArgOperand(0), Call->getArgOperand(1)}].push_back(Call);
+  for (const auto& [Factors, Calls] : ByProduct) {
+    if (Calls.size() == 1) continue;
+    for (IntrinsicInst* Call : Calls) {
+      IRBuilder<> B(Call);
+      Call->replaceAllUsesWith(
+          B.CreateFAddFMF(B.CreateFMulFMF(Call->getArgOperand(0), Call->getArgOperand(1), Call),
+                          Call->getArgOperand(2), Call));
+      Call->eraseFromParent();
+    }
+  }
+}
 
 void lowerMath(Function& Entry) {
   replaceEach(Entry, [](Instruction& I, IRBuilder<>& B) -> Value* {

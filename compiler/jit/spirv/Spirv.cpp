@@ -2,6 +2,8 @@
 #include "Lowering.h"
 #include "Target.h"
 
+#include <pi/spirv_kernel.h>
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/TargetSelect.h>
@@ -21,6 +23,8 @@ spirv::Architecture spirv::Architecture::parse(const pi_jit_request& Request) {
     Result.IsCpu |= Word == "cpu";
     Result.HasHalves |= Word == "fp16";
     Result.HasFloatAtomics |= Word == "float-atomics";
+    Result.IsExact |= Word == "exact";
+    Result.HasSystemScope &= Word != "device-scope";
   }
   if (Request.sub_group_size != 0) Result.SubGroupSize = Request.sub_group_size;
   if (Result.MaxWorkGroupSize == 0 || !isPowerOf2_32(Result.SubGroupSize) ||
@@ -43,16 +47,22 @@ std::string compileForSpirv(const Job& Work) {
   const Kernel Prepared = prepareKernel(Work, *Machine,
                                         {.SubGroupSize = Target.SubGroupSize,
                                          .MaxWorkGroupSize = Target.MaxWorkGroupSize,
-                                         .HasCollectives = false,
-                                         .IsCpu = Target.IsCpu});
+                                         .HasCollectives = Target.SubGroupSize > 1,
+                                         .IsCpu = Target.IsCpu,
+                                         .HasOnlyBasicCollectives = true});
   Module& M = *Prepared.Module;
+  if (Target.IsCpu) spirv::shareProducts(*Prepared.Entry);
+  // An order or a scope that is not constant is a switch over copies, which drivers compile slowly.
+  if (Target.IsCpu && spirv::strengthenUpdates(*Prepared.Entry))
+    runPasses(M, *Machine, "function(simplifycfg<hoist-common-insts;sink-common-insts>)");
   simplify(*Prepared.Entry, *Machine);
   std::string Marks;
   Function& Entry = spirv::lowerLaunch(*Prepared.Entry, Work.Request, Target, Marks);
   runPasses(M, *Machine, "always-inline,globaldce");
   simplify(Entry, *Machine);
-  if (Target.IsCpu && Target.SubGroupSize == 1) {
-    spirv::funnelBarriers(Entry);
+  // A GPU would wait at a barrier for a work-item that a failed assertion has ended.
+  if (Target.IsCpu ? Target.SubGroupSize == 1 : StringRef(Marks).contains(PI_SPIRV_MAY_FAIL)) {
+    spirv::funnelBarriers(Entry, /*EndsUnevenly=*/!Target.IsCpu);
     runPasses(M, *Machine, "function(mem2reg)");
   }
   checkpoint(M, "lowered");
