@@ -99,7 +99,8 @@ void expect_sub_groups_of(sycl::queue& queue) {
 TEST(Attributes, AKernelGetsEachSubGroupSizeOfTheDevice) {
   sycl::queue queue;
   EXPECT_THAT(queue.get_device().get_info<sycl::info::device::sub_group_sizes>(),
-              testing::Contains(32));
+              testing::AnyOf(testing::Contains(32), testing::ElementsAre(1)));
+  expect_sub_groups_of<1>(queue);
   expect_sub_groups_of<4>(queue);
   expect_sub_groups_of<8>(queue);
   expect_sub_groups_of<16>(queue);

@@ -34,6 +34,9 @@ level_zero_check(fixed-batches ${prefix}_BATCH_SIZE=100 ${prefix}_COPY_BATCH_SIZ
 level_zero_check(no-copy-engine ${prefix}_USE_COPY_ENGINE=0)
 level_zero_check(no-pool ${prefix}_DISABLE_USM_ALLOCATOR=1)
 level_zero_check(single-thread ${prefix}_SINGLE_THREAD_MODE=1)
+# The layer's check of handles has no lock, so only a program with one thread runs under it.
+level_zero_variant(vector_add.level_zero.handle-lifetime ZE_ENABLE_HANDLE_LIFETIME=1
+  ${prefix}_SINGLE_THREAD_MODE=1 COMMAND ${bin}/vector_add)
 level_zero_variant(pi-conformance.level_zero.bare-device ZE_TEST_DRIVER_WITHOUT=fp64,shared,copy
   COMMAND ${bin}/pi-conformance level_zero --filter */device0)
 
@@ -57,9 +60,6 @@ pisycl_program_test(level_zero-tests SOURCES devices_test.cpp interop_test.cpp
   LIBRARIES ${PISYCL_LEVEL_ZERO_LOADER} BACKENDS level_zero level_zero-batched level_zero-immediate)
 target_include_directories(level_zero-tests SYSTEM PRIVATE ${PISYCL_LEVEL_ZERO_INCLUDE_DIR})
 add_dependencies(level_zero-tests level_zero_test_modules)
-# These two skip under the layer's check of handles, which refuses valid ones.
-level_zero_variant(level_zero-tests.no-handle-lifetime ZE_ENABLE_HANDLE_LIFETIME=0
-  COMMAND ${bin}/level_zero-tests --gtest_filter=*.LinksModules:*.TellTheirFreeMemory)
 
 add_executable(level_zero-plugin-tests lists_test.cpp memory_test.cpp plugin_fixture.cpp)
 target_compile_options(level_zero-plugin-tests PRIVATE -O0)

@@ -50,7 +50,6 @@ TEST(Devices, TellTheirPciAddress) {
 }
 
 TEST(Devices, TellTheirFreeMemory) {
-  if (has_handle_lifetime_check()) GTEST_SKIP() << "the validation layer refuses Sysman's handles";
   const sycl::device device;
   if (!is_on_test_driver() && !device.has(sycl::aspect::ext_intel_free_memory))
     GTEST_SKIP() << "the driver tells it only with ZES_ENABLE_SYSMAN=1";

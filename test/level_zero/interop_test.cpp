@@ -1,5 +1,4 @@
 // Native handles in both directions. It needs no particular driver.
-#include "environment.hpp"
 #include "modules.hpp"
 
 #include <support/errors.hpp>
@@ -175,7 +174,6 @@ TEST_F(Interop, LaunchesANativeKernelWithEachKindOfArgument) {
 }
 
 TEST_F(Interop, LinksModules) {
-  if (has_handle_lifetime_check()) GTEST_SKIP() << "the validation layer refuses a link's log";
   const auto object = [&](const char* name) {
     return sycl::make_kernel_bundle<ze, bundle_state::object>(build(name), context);
   };
