@@ -38,9 +38,12 @@ CUarray_format format_of(const pi_image_desc& desc) {
 CUDA_TEXTURE_DESC sampler_of(const pi_image_desc& desc) {
   constexpr CUaddress_mode modes[] = {CU_TR_ADDRESS_MODE_MIRROR, CU_TR_ADDRESS_MODE_WRAP,
                                       CU_TR_ADDRESS_MODE_CLAMP, CU_TR_ADDRESS_MODE_BORDER};
-  const CUaddress_mode mode = modes[desc.addressing];
+  // A linear filter also reads along an axis that the image lacks, and would blend in its border.
+  const auto mode = [&](std::uint32_t axis) {
+    return axis < desc.dimensions ? modes[desc.addressing] : CU_TR_ADDRESS_MODE_CLAMP;
+  };
   const bool is_integer = desc.kind == PI_CHANNEL_SINT || desc.kind == PI_CHANNEL_UINT;
-  return {.addressMode = {mode, mode, mode},
+  return {.addressMode = {mode(0), mode(1), mode(2)},
           .filterMode = desc.is_linear ? CU_TR_FILTER_MODE_LINEAR : CU_TR_FILTER_MODE_POINT,
           .flags = (is_integer ? CU_TRSF_READ_AS_INTEGER : 0U) |
                    (desc.is_normalized ? CU_TRSF_NORMALIZED_COORDINATES : 0U)};
