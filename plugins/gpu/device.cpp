@@ -1,9 +1,9 @@
 #include "gpu/device.hpp"
 
+#include "common/clock.hpp"
 #include "common/error.hpp"
 
 #include <algorithm>
-#include <chrono>
 
 using namespace pi::gpu;
 
@@ -14,10 +14,6 @@ constexpr std::size_t max_spare_events = 4096;
 constexpr std::uint64_t anchor_lifetime_ns = 1'000'000'000;
 
 } // namespace
-
-std::uint64_t pi::gpu::host_time_ns() {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
 
 device_context::~device_context() {
   if (!context_) return;

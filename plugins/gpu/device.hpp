@@ -33,8 +33,6 @@ struct lane {
   pi_gpu_failure* failure;
 };
 
-std::uint64_t host_time_ns();
-
 /// A context of the driver on one GPU, and the objects that are pooled in it. Thread-safe.
 class device_context {
 public:

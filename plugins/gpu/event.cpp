@@ -1,5 +1,6 @@
 #include "gpu/event.hpp"
 
+#include "common/clock.hpp"
 #include "common/entry_points.hpp"
 #include "common/info.hpp"
 
@@ -15,7 +16,7 @@ void pi_event_t::record_start() {
   end = queue->device.take_event(queue->is_profiled);
   if (!queue->is_profiled) return;
   start_ = queue->device.take_event(true);
-  times_ns_[PI_PROFILING_SUBMIT] = host_time_ns();
+  times_ns_[PI_PROFILING_SUBMIT] = pi::host_time_ns();
   driver::record(start_, queue->stream);
 }
 

@@ -11,6 +11,9 @@ using namespace pi::gpu;
 
 namespace {
 
+/// CU_STREAM_PER_THREAD and hipStreamPerThread.
+constexpr uintptr_t per_thread_stream = 2;
+
 pi_device device_at(int ordinal, std::span<const pi_device> candidates) {
   const auto found = std::ranges::find(candidates, ordinal,
                                        [](pi_device each) { return each->properties.ordinal; });
@@ -41,6 +44,9 @@ void pi::entry::piextContextCreateWithNativeHandle(pi_platform platform, uintptr
   if (handle == 0) throw error(PI_ERROR_INVALID_VALUE, "the native context is null");
   const auto given = std::bit_cast<driver::context>(handle);
   const current_context current(given, false);
+  // Where the driver refuses it, the thread's own context would pass for it.
+  if (driver::exchange_context(given) != given)
+    throw error(PI_ERROR_INVALID_VALUE, "the native context is not one of the driver's");
   const pi_device owner = device_at(driver::current_ordinal(), platform->handles);
   if (!owner) throw error(PI_ERROR_INVALID_VALUE, "the native context is on an unusable device");
   *context =
@@ -54,6 +60,10 @@ void pi::entry::piextContextGetDevices(pi_context context, uint32_t capacity, pi
 
 void pi::entry::piextQueueCreateWithNativeHandle(pi_context context, uintptr_t handle,
                                                  pi_device* device, pi_queue* queue) {
+  if (handle == per_thread_stream)
+    throw error(
+        PI_ERROR_INVALID_VALUE,
+        "the per-thread default stream cannot be a queue, since any thread may submit to one");
   const auto stream = std::bit_cast<driver::stream>(handle);
   // The default stream is that of whichever context is current.
   const auto current = context->member(context->devices.front()).make_current();

@@ -29,11 +29,11 @@ void fill_by_kernel(device_context& device, driver::stream stream, void* destina
   driver::launch(stream, device.fill_kernel(), {grid, 1, 1}, {block, 1, 1}, 0, arguments.data());
 }
 
-/// Copies the first `filled` bytes onto what follows them, and so on.
-void double_up(driver::stream stream, std::byte* destination, std::size_t filled,
-               std::size_t size) {
-  for (; filled < size; filled *= 2)
-    driver::copy(stream, destination + filled, destination, std::min(filled, size - filled));
+/// A copy in `stream`, as pi::double_up takes it.
+auto copy_in(driver::stream stream) {
+  return [stream](void* to, const void* from, std::size_t size) {
+    driver::copy(stream, to, from, size);
+  };
 }
 
 /// For a backend without the kernel. It does not block, since each word travels in its command.
@@ -43,18 +43,15 @@ void fill_by_words(driver::stream stream, std::byte* destination, bytes pattern,
     std::memcpy(&word, &pattern[at], sizeof word);
     driver::fill(stream, destination + at, word, sizeof word, 1);
   }
-  double_up(stream, destination, pattern.size(), size);
+  pi::double_up(destination, pattern.size(), size, copy_in(stream));
 }
 
 /// Sends a short run of the pattern.
 void fill_by_copy(driver::stream stream, std::byte* destination, bytes pattern, std::size_t size) {
-  constexpr std::size_t seed_size = std::size_t{16} << 10;
-  std::vector<std::byte> seed;
-  while (seed.size() < std::min(size, seed_size))
-    seed.insert(seed.end(), pattern.begin(), pattern.end());
+  const std::vector<std::byte> seed = pi::seed_of(pattern, size);
   driver::copy(stream, destination, seed.data(), seed.size());
   driver::synchronize(stream); // The driver need not have read the seed yet.
-  double_up(stream, destination, seed.size(), size);
+  pi::double_up(destination, seed.size(), size, copy_in(stream));
 }
 
 void fill(pi_queue_t& queue, driver::stream stream, void* destination, bytes pattern,

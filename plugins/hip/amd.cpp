@@ -33,12 +33,6 @@ void* open_library() {
   throw pi::error(PI_ERROR_DEVICE_NOT_FOUND, std::string("no HIP runtime: ") + dlerror());
 }
 
-bool is_pageable(hipDeviceptr_t memory) {
-  hipDeviceptr_t base = nullptr;
-  std::size_t size = 0;
-  return api.hipMemGetAddressRange(&base, &size, memory) != hipSuccess;
-}
-
 [[noreturn]] void no_textures() {
   throw pi::error(PI_ERROR_UNSUPPORTED, "kernels for AMD GPUs do not use the texture units");
 }
@@ -112,7 +106,8 @@ void check_binary(std::string_view binary) {
 void prepare(gpu::driver::stream on, HIP_MEMCPY3D& copy) {
   copy.srcMemoryType = copy.dstMemoryType = hipMemoryTypeUnified;
   // HIP 5.2 makes such a copy at once, ahead of the stream's work.
-  if (is_pageable(copy.srcDevice) && is_pageable(copy.dstDevice)) gpu::driver::synchronize(on);
+  if (allocation_of(copy.srcDevice).empty() && allocation_of(copy.dstDevice).empty())
+    gpu::driver::synchronize(on);
 }
 
 } // namespace pi::hip::platform

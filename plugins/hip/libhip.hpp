@@ -10,6 +10,7 @@
 #include <hip/hip_runtime_api.h>
 
 #include <bit>
+#include <span>
 
 namespace pi::hip {
 
@@ -49,6 +50,8 @@ inline void check(hipError_t result, const char* action) {
 }
 
 std::uint32_t attribute(int ordinal, hipDeviceAttribute_t name);
+/// The runtime's allocation that holds `memory`. Empty for pageable memory.
+std::span<std::byte> allocation_of(const void* memory);
 
 inline hipStream_t native(gpu::driver::stream handle) { return std::bit_cast<hipStream_t>(handle); }
 inline hipEvent_t native(gpu::driver::event handle) { return std::bit_cast<hipEvent_t>(handle); }

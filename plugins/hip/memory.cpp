@@ -4,6 +4,15 @@
 
 using namespace pi::hip;
 
+std::span<std::byte> pi::hip::allocation_of(const void* memory) {
+  hipDeviceptr_t base{};
+  std::size_t size = 0;
+  // With XNACK, HIP 5.2 takes all other memory for one allocation that has the largest size.
+  if (api.hipMemGetAddressRange(&base, &size, address(memory)) != hipSuccess || size == SIZE_MAX)
+    return {};
+  return {std::bit_cast<std::byte*>(base), size};
+}
+
 namespace pi::gpu::driver {
 
 void* allocate(pi_usm_kind kind, std::size_t size) {
@@ -24,13 +33,12 @@ void release(pi_usm_kind kind, void* memory) noexcept {
 }
 
 found_memory find_memory(const void* memory) {
-  found_memory found{};
-  hipDeviceptr_t base{};
-  if (api.hipMemGetAddressRange(&base, &found.size, address(memory)) != hipSuccess ||
+  const std::span<std::byte> whole = allocation_of(memory);
+  found_memory found{.base = whole.data(), .size = whole.size()};
+  if (whole.empty() ||
       api.hipPointerGetAttribute(&found.ordinal, HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
                                  address(memory)) != hipSuccess)
     throw error(PI_ERROR_INVALID_VALUE, "the address is not within an allocation of a device");
-  found.base = std::bit_cast<void*>(base);
   return found;
 }
 

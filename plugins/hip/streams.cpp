@@ -34,9 +34,12 @@ void wait_for(stream waiter, event awaited) {
 }
 
 event create_event(bool is_timed) {
+  // By default an event promises its work only to the same device, and other devices wait for it
+  // too.
+  const unsigned flags =
+      (is_timed ? hipEventDefault : hipEventDisableTiming) | hipEventReleaseToSystem;
   hipEvent_t created = nullptr;
-  check(api.hipEventCreateWithFlags(&created, is_timed ? hipEventDefault : hipEventDisableTiming),
-        "create an event");
+  check(api.hipEventCreateWithFlags(&created, flags), "create an event");
   return std::bit_cast<event>(created);
 }
 

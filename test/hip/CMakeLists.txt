@@ -14,9 +14,9 @@ set_target_properties(fake_hip PROPERTIES OUTPUT_NAME amdhip64 SOVERSION ${major
 target_link_libraries(fake_hip PUBLIC pisycl_headers)
 target_compile_definitions(fake_hip PUBLIC __HIP_PLATFORM_AMD__)
 target_include_directories(fake_hip SYSTEM PUBLIC ${PISYCL_HIP_INCLUDE_DIR})
-foreach(name DeviceGetPCIBusId MemGetInfo MallocManaged DrvMemcpy3DAsync MemsetD8Async MemsetD16Async
-             MemGetAddressRange PointerGetAttribute MemPrefetchAsync MemAdvise StreamWaitEvent
-             EventQuery EventElapsedTime GetStreamDeviceId)
+foreach(name DeviceGetPCIBusId MemGetInfo MallocManaged MemsetD8Async MemsetD16Async
+             PointerGetAttribute MemPrefetchAsync MemAdvise StreamWaitEvent EventQuery
+             EventElapsedTime GetStreamDeviceId)
   target_link_options(fake_hip PRIVATE LINKER:--defsym=hip${name}=unreached)
 endforeach()
 

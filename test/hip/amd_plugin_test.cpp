@@ -140,6 +140,31 @@ TEST_F(AmdPlugin, AFillOfWideWordsDoesNotWait) {
     }
 }
 
+TEST_F(AmdPlugin, ARectangleOfPageableMemoryWaitsForEarlierCommands) {
+  std::string middle = "....";
+  std::string result = "..";
+  ASSERT_OK(piextUSMEnqueueMemcpy(queue, middle.data(), "abcd", 4, 0, nullptr, nullptr));
+  const pi_rect_copy column{result.data(), 1, 2, middle.data(), 2, 4, {1, 2, 1}};
+  ASSERT_OK(piextUSMEnqueueMemcpyRect(queue, &column, 0, nullptr, nullptr));
+  ASSERT_OK(piQueueFinish(queue));
+  EXPECT_EQ(result, "ac");
+}
+
+TEST_F(AmdPlugin, RefusesAnUnknownContextAndThePerThreadStream) {
+  pi_platform platform = nullptr;
+  ASSERT_OK(piPlatformsGet(1, &platform, nullptr));
+  pi_context adopted = nullptr;
+  EXPECT_EQ(pi.piextContextCreateWithNativeHandle(platform, 64, &adopted), PI_ERROR_INVALID_VALUE);
+  pi_queue over = nullptr;
+  const auto stream = reinterpret_cast<std::uintptr_t>(hipStreamPerThread);
+  EXPECT_EQ(pi.piextQueueCreateWithNativeHandle(context, stream, &device, &over),
+            PI_ERROR_INVALID_VALUE);
+  const char* message = nullptr;
+  std::int32_t code = 0;
+  ASSERT_OK(piPluginGetLastError(&message, &code));
+  EXPECT_THAT(message, testing::HasSubstr("per-thread"));
+}
+
 TEST_F(AmdPlugin, ABinaryThatIsCutShortNeverReachesTheRuntime) {
   std::string without_sections = code_object();
   without_sections[offsetof(Elf64_Ehdr, e_shnum)] = 9;

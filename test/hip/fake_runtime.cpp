@@ -109,6 +109,20 @@ hipError_t hipMemcpyAsync(void* to, const void* from, size_t size, hipMemcpyKind
   return later([=] { std::memcpy(to, from, size); });
 }
 
+/// As HIP 5.2 answers for pageable memory where the device has XNACK.
+hipError_t hipMemGetAddressRange(void** base, size_t* size, void*) {
+  *base = nullptr;
+  return give(size, SIZE_MAX);
+}
+
+/// As HIP 5.2 copies one slice of pageable memory: at once.
+hipError_t hipDrvMemcpy3DAsync(const HIP_MEMCPY3D* copy, hipStream_t) {
+  for (size_t row = 0; row < copy->Height; ++row)
+    std::memcpy(static_cast<char*>(copy->dstHost) + row * copy->dstPitch,
+                static_cast<const char*>(copy->srcHost) + row * copy->srcPitch, copy->WidthInBytes);
+  return hipSuccess;
+}
+
 hipError_t hipMemsetD32Async(void* to, int value, size_t count, hipStream_t) {
   return later([=] { std::fill_n(static_cast<int*>(to), count, value); });
 }
