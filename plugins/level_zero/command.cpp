@@ -51,9 +51,9 @@ void stream::command::schedule() {
   stream_.retire();
   batch* const open = stream_.open_;
   if (!open) return;
-  // An idle device must not wait for a batch to fill, and without the thread nobody would end one.
+  // An idle device must not wait for a batch to fill.
   if (++open->command_count >= open->owner.size.value() || stream_.in_flight_.empty() ||
-      stream_.context_.platform.settings.is_single_thread)
+      !stream_.context_.platform.may_batch())
     return stream_.submit();
   if (open->command_count == 1) stream_.context_.streams.flush_soon();
 }

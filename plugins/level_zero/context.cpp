@@ -21,6 +21,8 @@ void* allocate(pi_context context, memory_kind kind, pi_device device, std::size
   pi::check_allocation(size, alignment);
   if (kind != memory_kind::host) context->check_member(device);
   pi::common::usm_pool& pool = context->memory.pool_for(kind, device);
+  // The program cannot know when a batch is submitted, so it could not keep off this memory then.
+  if (is_shared(kind) && device->migrates_at_submission()) context->platform.stop_batching();
   deferred_frees& frees = context->memory.frees;
   const auto reclaim = [&] { frees.force([&] { context->streams.finish_all(); }); };
 

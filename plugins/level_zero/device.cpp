@@ -26,6 +26,9 @@ void device_list::add(pi_platform_t& platform, pi_device parent,
 pi_device_t::pi_device_t(pi_platform_t& platform, pi_device parent, ze_device_handle_t native)
     : platform(platform), parent(parent), native(native) {
   read_engines();
+  // Intel's NPU has a compute engine, but it runs graphs and takes no modules.
+  if (api.zeDeviceGetModuleProperties(native, &module) == ZE_RESULT_ERROR_UNSUPPORTED_FEATURE)
+    compute = {};
   if (!compute.device) return;
   read_identity();
   read_limits();
@@ -42,6 +45,16 @@ bool pi_device_t::reaches(const pi_usm_allocation& memory) {
   ze_bool_t is_peer = 0;
   check(api.zeDeviceCanAccessPeer(native, memory.device->native, &is_peer), action);
   return is_peer != 0;
+}
+
+bool pi_device_t::migrates_at_submission() const {
+  return !(properties.flags & ZE_DEVICE_PROPERTY_FLAG_INTEGRATED) &&
+         !(access.sharedSingleDeviceAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT);
+}
+
+bool pi_device_t::pins_whole_regions() const {
+  constexpr std::uint32_t release_25_40 = 0x01030000 + 35563;
+  return properties.vendorId != intel || platform.driver_number >= release_25_40;
 }
 
 std::string pi_device_t::vendor() const {

@@ -39,6 +39,11 @@ struct pi_device_t {
   }
   /// Whether its commands can use that memory.
   bool reaches(const pi_usm_allocation& memory);
+  /// Whether submitting a kernel moves all shared memory from the host. What another thread writes
+  /// to that memory meanwhile is lost, since Intel's driver protects the pages only after the copy.
+  bool migrates_at_submission() const;
+  /// Older drivers of Intel's pin too little of a pageable rectangle: they leave out its gaps.
+  bool pins_whole_regions() const;
   bool is_cpu() const { return properties.type == ZE_DEVICE_TYPE_CPU; }
   std::string vendor() const;
   /// The driver wants less than its own limit, and pools round up to a page.

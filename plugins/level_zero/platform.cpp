@@ -43,11 +43,17 @@ std::unique_ptr<plugin_state> discover() {
   if (start_loader() && std::atexit(shut_down_before_the_layer) != 0) throw std::bad_alloc();
   const settings chosen = settings::read(std::getenv);
   auto found = std::make_unique<plugin_state>();
+  std::exception_ptr failure;
   for (const auto driver : list_of<ze_driver_handle_t>("list the drivers", api.zeDriverGet)) {
-    auto platform = std::make_unique<pi_platform_t>(driver, chosen);
-    if (platform->devices.handles.empty()) continue;
-    found->handles.push_back(found->platforms.emplace_back(std::move(platform)).get());
+    try {
+      auto platform = std::make_unique<pi_platform_t>(driver, chosen);
+      if (platform->devices.handles.empty()) continue;
+      found->handles.push_back(found->platforms.emplace_back(std::move(platform)).get());
+    } catch (const pi::error&) {
+      failure = std::current_exception(); // It costs only this driver's devices.
+    }
   }
+  if (found->handles.empty() && failure) std::rethrow_exception(failure);
   if (found->handles.empty())
     throw pi::error(PI_ERROR_DEVICE_NOT_FOUND, "no Level Zero driver has a device that computes");
   return found;
@@ -61,9 +67,10 @@ pi_platform_t::pi_platform_t(ze_driver_handle_t native, const pi::ze::settings& 
   check(api.zeDriverGetApiVersion(native, &api_version), action);
   ze_driver_properties_t properties{ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES};
   check(api.zeDriverGetProperties(native, &properties), action);
-  const std::uint32_t version = properties.driverVersion;
-  driver_version = std::to_string(version >> 24) + '.' + std::to_string(version >> 16 & 0xff) +
-                   '.' + std::to_string(version & 0xffff);
+  driver_number = properties.driverVersion;
+  driver_version = std::to_string(driver_number >> 24) + '.' +
+                   std::to_string(driver_number >> 16 & 0xff) + '.' +
+                   std::to_string(driver_number & 0xffff);
   for (const auto& each : list_of<ze_driver_extension_properties_t>(
            action, std::bind_front(api.zeDriverGetExtensionProperties, native)))
     extensions.insert(each.name);
@@ -73,6 +80,13 @@ pi_platform_t::pi_platform_t(ze_driver_handle_t native, const pi::ze::settings& 
 
 pi_platform_t::~pi_platform_t() {
   while (!contexts_.empty()) delete *contexts_.begin();
+}
+
+void pi_platform_t::stop_batching() {
+  std::call_once(batching_stopped_, [&] {
+    may_batch_ = false;
+    for_each_context([](pi_context_t& each) { each.streams.flush_all(); });
+  });
 }
 
 void pi_platform_t::add(pi_context context) {

@@ -11,6 +11,10 @@ namespace pi::ze {
 enum class event_scope : std::uint8_t { host, proxy_on_demand, proxy_per_batch };
 enum class memory_kind : std::uint8_t { host, device, shared, read_only_shared };
 
+constexpr bool is_shared(memory_kind kind) {
+  return kind == memory_kind::shared || kind == memory_kind::read_only_shared;
+}
+
 struct settings {
   /// What is not given is left to the plugin.
   struct pool {

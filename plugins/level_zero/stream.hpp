@@ -36,6 +36,7 @@ public:
 
   /// Submits the step, if it is in the open batch.
   void flush(std::uint64_t step);
+  void flush() { flush(UINT64_MAX); }
   /// Submits the open batch unless it has grown since the last call. Gives whether one stays open.
   bool flush_if_quiet() noexcept;
   /// A signal that the host can see, set after the step. Null if the step is retired.

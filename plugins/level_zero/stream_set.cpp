@@ -80,6 +80,10 @@ std::shared_ptr<stream> stream_set::find(ze_command_list_handle_t list) {
   return nullptr;
 }
 
+void stream_set::flush_all() noexcept {
+  try_each(snapshot(), [](stream& each) { each.flush(); });
+}
+
 void stream_set::poll_all() noexcept {
   try_each(snapshot(), [](stream& each) { each.poll(); });
 }

@@ -23,7 +23,8 @@ public:
 
   /// Has the thread submit each open batch once it stops growing.
   void flush_soon();
-  // These two pass over a stream that has failed, whose own calls report that.
+  // These pass over a stream that has failed, whose own calls report that.
+  void flush_all() noexcept;
   void poll_all() noexcept;
   void finish_all() noexcept;
 

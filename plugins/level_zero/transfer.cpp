@@ -38,21 +38,51 @@ void copy_row(stream::command& command, const engine& on, void* to, const void* 
   command.step(on, "enqueue a copy", api.zeCommandListAppendMemoryCopy, to, from, size);
 }
 
-/// `part` has pitches of under 2^32.
-void copy_region(stream::command& command, const engine& on, const pi_rect_copy& part) {
-  const auto narrow = [](std::size_t size) { return static_cast<std::uint32_t>(size); };
+/// From the first byte of one side to the end of its last row.
+std::size_t reach_of(const pi_rect_copy& part, std::size_t row_pitch, std::size_t slice_pitch) {
   const auto [width, rows, slices] = part.size;
-  const bool is_whole =
-      std::max({part.destination_slice_pitch, part.source_slice_pitch, slices}) <= UINT32_MAX;
-  // A depth of 0 means two dimensions, and then the slice pitches do not count.
-  const ze_copy_region_t region{
-      0, 0, 0, narrow(width), narrow(rows), is_whole && slices > 1 ? narrow(slices) : 0};
-  for (std::size_t slice = 0; slice < (is_whole ? 1 : slices); ++slice)
-    command.step(on, "enqueue a copy", api.zeCommandListAppendMemoryCopyRegion,
-                 static_cast<char*>(part.destination) + slice * part.destination_slice_pitch,
-                 &region, narrow(part.destination_row_pitch), narrow(part.destination_slice_pitch),
-                 static_cast<const char*>(part.source) + slice * part.source_slice_pitch, &region,
-                 narrow(part.source_row_pitch), narrow(part.source_slice_pitch));
+  return (slices - 1) * slice_pitch + (rows - 1) * row_pitch + width;
+}
+
+/// `part` has row pitches of under 2^32.
+void copy_region(stream::command& command, const engine& on, const pi_rect_copy& part) {
+  const auto [width, rows, slices] = part.size;
+  if (rows == 1 && slices == 1) return copy_row(command, on, part.destination, part.source, width);
+  // The slice pitches have 32 bits, and Intel's driver computes its offsets in as many.
+  if (std::max(reach_of(part, part.destination_row_pitch, part.destination_slice_pitch),
+               reach_of(part, part.source_row_pitch, part.source_slice_pitch)) > UINT32_MAX) {
+    const int axis = slices > 1 ? 2 : 1;
+    pi_rect_copy half = part;
+    const std::size_t first = half.size[axis] /= 2;
+    copy_region(command, on, half);
+    half.size[axis] = part.size[axis] - first;
+    half.destination =
+        static_cast<char*>(part.destination) +
+        first * (axis == 2 ? part.destination_slice_pitch : part.destination_row_pitch);
+    half.source = static_cast<const char*>(part.source) +
+                  first * (axis == 2 ? part.source_slice_pitch : part.source_row_pitch);
+    return copy_region(command, on, half);
+  }
+  const auto narrow = [](std::size_t size) { return static_cast<std::uint32_t>(size); };
+  // A depth of 0 means two dimensions, which have no slice pitch.
+  const auto if_deep = [&](std::size_t size) { return slices > 1 ? narrow(size) : 0; };
+  const ze_copy_region_t region{0, 0, 0, narrow(width), narrow(rows), if_deep(slices)};
+  command.step(on, "enqueue a copy", api.zeCommandListAppendMemoryCopyRegion, part.destination,
+               &region, narrow(part.destination_row_pitch), if_deep(part.destination_slice_pitch),
+               part.source, &region, narrow(part.source_row_pitch),
+               if_deep(part.source_slice_pitch));
+}
+
+/// Whether the driver can copy it as a rectangle of `size` bytes, and not only row by row.
+bool takes_region(const pi_queue_t& queue, const pi_rect_copy& whole, std::size_t size) {
+  const auto is_pinned = [&](const void* side, std::size_t row_pitch, std::size_t slice_pitch) {
+    return reach_of(whole, row_pitch, slice_pitch) <= size ||
+           queue.context->memory.find(side).kind != PI_USM_UNKNOWN;
+  };
+  return queue.device->pins_whole_regions() ||
+         (is_pinned(whole.destination, whole.destination_row_pitch,
+                    whole.destination_slice_pitch) &&
+          is_pinned(whole.source, whole.source_row_pitch, whole.source_slice_pitch));
 }
 
 void enqueue_copy(pi_queue queue, const pi_rect_copy& whole, const ordering& order) {
@@ -62,13 +92,13 @@ void enqueue_copy(pi_queue queue, const pi_rect_copy& whole, const ordering& ord
   if (way.reader != way.writer && size != 0)
     room = queue->context->memory.take_scratch(std::min(size, max_staged_size));
   std::byte* const stage = room.get();
+  // With no pitch allowed, every part is one row.
+  const std::size_t max_pitch = !stage && takes_region(*queue, whole, size) ? UINT32_MAX : 0;
 
   enqueue(queue, order, {{}, std::move(room)}, [&](stream::command& command) {
-    // With no pitch allowed, every part is one row.
-    pi::split_rectangle(whole, stage ? 0 : UINT32_MAX, [&](const pi_rect_copy& part) {
-      const auto [width, rows, slices] = part.size;
-      if (rows != 1 || slices != 1) return copy_region(command, *way.reader, part);
-      if (!stage) return copy_row(command, *way.reader, part.destination, part.source, width);
+    pi::split_rectangle(whole, max_pitch, [&](const pi_rect_copy& part) {
+      if (!stage) return copy_region(command, *way.reader, part);
+      const std::size_t width = part.size[0];
       for (std::size_t done = 0; done < width; done += max_staged_size) {
         const std::size_t piece = std::min(width - done, max_staged_size);
         copy_row(command, *way.reader, stage, static_cast<const char*>(part.source) + done, piece);
@@ -110,10 +140,13 @@ void pi::entry::piextUSMEnqueueFill(pi_queue queue, void* destination, const voi
   const std::size_t width = period.size();
   const pi_usm_allocation target = queue->context->memory.find(destination);
   const engine& on = (queue->device->reaches(target) ? queue->device : target.device)->compute;
+  // Intel's driver 22.43 misplaces the end of a fill of two-byte patterns that starts within a
+  // word.
+  const std::size_t alignment = width == 2 ? 4 : width;
   // Only a copy reaches pageable memory.
   const bool is_native = target.kind != PI_USM_UNKNOWN && std::has_single_bit(width) &&
                          width <= on.max_fill_pattern &&
-                         reinterpret_cast<std::uintptr_t>(destination) % width == 0;
+                         reinterpret_cast<std::uintptr_t>(destination) % alignment == 0;
 
   const std::vector<std::byte> run = seed_of(period, is_native ? width : size);
   usm::scratch_bytes room = queue->context->memory.take_scratch(run.size());
@@ -146,8 +179,15 @@ void pi::entry::piextUSMEnqueueMemAdvise(pi_queue queue, const void* pointer, si
   const bool is_known = advice >= 0 && advice <= ZE_MEMORY_ADVICE_BIAS_UNCACHED;
   const std::size_t movable = is_known ? movable_size(*queue, pointer, size) : 0;
   enqueue(queue, {num_waits, waits, event}, {}, [&](stream::command& command) {
-    if (movable != 0)
+    if (movable == 0) return;
+    const auto give = [&](ze_memory_advice_t one) {
       command.hint("enqueue advice", api.zeCommandListAppendMemAdvise, queue->device->native,
-                   pointer, movable, static_cast<ze_memory_advice_t>(advice));
+                   pointer, movable, one);
+    };
+    if (advice != 0) return give(static_cast<ze_memory_advice_t>(advice));
+    // SYCL's 0 restores the default, where Level Zero's would make the memory read-mostly.
+    give(ZE_MEMORY_ADVICE_CLEAR_READ_MOSTLY);
+    give(ZE_MEMORY_ADVICE_CLEAR_PREFERRED_LOCATION);
+    give(ZE_MEMORY_ADVICE_CLEAR_NON_ATOMIC_MOSTLY);
   });
 }

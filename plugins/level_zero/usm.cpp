@@ -105,25 +105,13 @@ void deferred_frees::free_up_to(std::uint64_t number) {
 }
 
 usm::usm(ze_context_handle_t context, std::span<const pi_device> devices, const settings& chosen)
-    : context_(context), settings_(chosen),
+    : context_(context), settings_(chosen), max_host_size_(max_host_allocation(devices)),
       scratch_(std::make_unique<driver_memory>(context, frees, memory_kind::host, nullptr,
-                                               max_host_allocation(devices)),
-               {page_size, scratch_cache_size}) {
-  add_pool(memory_kind::host, nullptr, host_memory_size(), max_host_allocation(devices));
-  for (const pi_device each : devices) add_pools(each);
-}
+                                               max_host_size_),
+               {page_size, scratch_cache_size}) {}
 
-void usm::add_pools(pi_device device) {
-  if (pools_.contains({memory_kind::device, device})) return;
-  const bool has_shared =
-      device->access.sharedSingleDeviceAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_RW;
-  for (const auto kind : {memory_kind::device, memory_kind::shared, memory_kind::read_only_shared})
-    if (kind == memory_kind::device || has_shared)
-      add_pool(kind, device, device->memory_size, device->max_allocation_size());
-  for (const pi_device part : device->parts.handles) add_pools(part);
-}
-
-void usm::add_pool(memory_kind kind, pi_device device, std::size_t capacity, std::size_t max_size) {
+common::pool_options usm::options_for(memory_kind kind, pi_device device) const {
+  const std::size_t capacity = device ? device->memory_size : host_memory_size();
   const settings::pool& given = settings_.pools[static_cast<std::size_t>(kind)];
   common::pool_options options{page_size,
                                settings_.max_pool_size.value_or(capacity / cache_divisor)};
@@ -136,16 +124,27 @@ void usm::add_pool(memory_kind kind, pi_device device, std::size_t capacity, std
   options.shares_slabs =
       kind != memory_kind::shared || given.max_pooled_size ||
       (device->access.sharedSingleDeviceAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT);
-  constexpr pi_usm_kind seen_as[] = {PI_USM_HOST, PI_USM_DEVICE, PI_USM_SHARED, PI_USM_SHARED};
-  pools_[{kind, device}] =
-      &all_.add(seen_as[static_cast<std::size_t>(kind)], device,
-                std::make_unique<driver_memory>(context_, frees, kind, device, max_size), options);
+  return options;
 }
 
-common::usm_pool& usm::pool_for(memory_kind kind, pi_device device) const {
-  const auto found = pools_.find({kind, device});
-  if (found == pools_.end()) throw error(PI_ERROR_UNSUPPORTED, "the device has no shared memory");
-  return *found->second;
+common::usm_pool& usm::pool_for(memory_kind kind, pi_device device) {
+  constexpr pi_usm_kind kinds[] = {PI_USM_HOST, PI_USM_DEVICE, PI_USM_SHARED, PI_USM_SHARED};
+  const pi_usm_kind seen_as = kinds[static_cast<std::size_t>(kind)];
+  common::usm_pool_set& pools = kind == memory_kind::read_only_shared ? read_only_ : writable_;
+  if (common::usm_pool* const found = pools.pool_for(seen_as, device)) return *found;
+  if (is_shared(kind) &&
+      !(device->access.sharedSingleDeviceAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_RW))
+    throw error(PI_ERROR_UNSUPPORTED, "the device has no shared memory");
+  // Two threads may each add one, of which the second then serves just this allocation.
+  const std::size_t max_size = device ? device->max_allocation_size() : max_host_size_;
+  return pools.add(seen_as, device,
+                   std::make_unique<driver_memory>(context_, frees, kind, device, max_size),
+                   options_for(kind, device));
+}
+
+pi_usm_allocation usm::find(const void* pointer) const {
+  const pi_usm_allocation found = writable_.find(pointer);
+  return found.kind != PI_USM_UNKNOWN ? found : read_only_.find(pointer);
 }
 
 usm::scratch_bytes usm::take_scratch(std::size_t size) {

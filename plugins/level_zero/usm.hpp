@@ -46,13 +46,13 @@ public:
   };
   using scratch_bytes = std::unique_ptr<std::byte, scratch_releaser>;
 
-  /// Serves `devices` and their sub-devices.
   usm(ze_context_handle_t context, std::span<const pi_device> devices, const settings& chosen);
 
-  /// `device` is null for host memory. Throws if the device has no memory of that kind.
-  common::usm_pool& pool_for(memory_kind kind, pi_device device) const;
-  bool free(void* pointer) const { return all_.free(pointer); }
-  pi_usm_allocation find(const void* pointer) const { return all_.find(pointer); }
+  /// Makes it on first use. `device` is null for host memory. Throws if the device has no memory of
+  /// that kind.
+  common::usm_pool& pool_for(memory_kind kind, pi_device device);
+  bool free(void* pointer) const { return writable_.free(pointer) || read_only_.free(pointer); }
+  pi_usm_allocation find(const void* pointer) const;
 
   /// Host memory for the plugin's own use, which the devices reach. The settings do not affect it.
   common::usm_pool& scratch() { return scratch_; }
@@ -61,14 +61,15 @@ public:
   deferred_frees frees;
 
 private:
-  void add_pool(memory_kind kind, pi_device device, std::size_t capacity, std::size_t max_size);
-  void add_pools(pi_device device);
+  common::pool_options options_for(memory_kind kind, pi_device device) const;
 
   ze_context_handle_t context_;
   const settings& settings_;
+  const std::size_t max_host_size_;
   common::usm_pool scratch_;
-  common::usm_pool_set all_;
-  std::map<std::pair<memory_kind, pi_device>, common::usm_pool*> pools_;
+  common::usm_pool_set writable_;
+  /// Apart, since it is PI_USM_SHARED too.
+  common::usm_pool_set read_only_;
 };
 
 } // namespace pi::ze

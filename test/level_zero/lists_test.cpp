@@ -67,6 +67,20 @@ TEST_F(Lists, AnOpenBatchStartsWithoutAnotherCall) {
   EXPECT_TRUE(has_flusher());
 }
 
+TEST_F(Lists, SharedMemoryOfADiscreteDeviceEndsBatching) {
+  without("integration");
+  start({{"BATCH_SIZE", "50"}});
+  std::uint32_t* const memory = allocate(5);
+  hold(1);
+  fill_each(memory, 5);
+  void* shared = nullptr;
+  CALL(piextUSMSharedAlloc, context, devices[0], 4, 0, &shared);
+  EXPECT_EQ(count("work.compute"), 5);
+  reset_counters();
+  fill_each(memory, 5);
+  EXPECT_EQ(count("zeCommandQueueExecuteCommandLists"), 5);
+}
+
 TEST_F(Lists, TheBatchSizeGrowsUnderLoad) {
   start();
   run_burst(1000);

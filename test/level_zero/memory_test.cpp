@@ -1,6 +1,8 @@
 // What the plugin asks of the driver for memory and copies.
 #include "plugin_fixture.hpp"
 
+#include <sys/mman.h>
+
 #include <numeric>
 
 namespace {
@@ -40,6 +42,12 @@ TEST_F(Engines, ARangeChoosesAmongTheCopyEngines) {
 TEST_F(Engines, ARangePastTheLastCopyEngineLeavesNone) {
   start({{"USE_COPY_ENGINE", "2:5"}});
   EXPECT_EQ(round_trip(), std::pair(4, 0));
+}
+
+TEST_F(Engines, ADeviceThatTakesNoModulesIsLeftOut) {
+  without("modules");
+  start();
+  EXPECT_EQ(devices[1], nullptr);
 }
 
 struct Usm : plugin_fixture {
@@ -113,6 +121,66 @@ TEST_F(Usm, FillsPageableMemory) {
   CALL(piextUSMEnqueueFill, queue, values.data(), &pattern, 4, values.size(), 0, nullptr, nullptr);
   CALL(piQueueFinish, queue);
   EXPECT_THAT(values, Each(pattern));
+}
+
+TEST_F(Usm, TwoBytePatternsReachTheDriverOnlyAtTheStartOfAWord) {
+  start();
+  std::uint32_t* const memory = allocate(2);
+  const std::uint16_t first = 0x0102, second = 0x0304;
+  CALL(piextUSMEnqueueFill, queue, memory, &first, 2, 4, 0, nullptr, nullptr);
+  CALL(piextUSMEnqueueFill, queue, reinterpret_cast<char*>(memory) + 2, &second, 2, 2, 0, nullptr,
+       nullptr);
+  CALL(piextUSMEnqueueFill, queue, memory + 1, &second, 2, 1, 0, nullptr, nullptr);
+  EXPECT_THAT(read(memory, 2), testing::ElementsAre(0x03040102, 0x01020304));
+  EXPECT_EQ(count("zeCommandListAppendMemoryFill"), 2);
+}
+
+TEST_F(Usm, AdviceZeroClearsEachOtherAdvice) {
+  start();
+  void* shared = nullptr;
+  CALL(piextUSMSharedAlloc, context, devices[0], 64, 0, &shared);
+  CALL(piextUSMEnqueueMemAdvise, queue, shared, 64, 0, 0, nullptr, nullptr);
+  EXPECT_EQ(count("zeCommandListAppendMemAdvise"), 3);
+}
+
+struct Regions : plugin_fixture {
+  /// Copies three words of pageable memory, `pitch` bytes apart, next to each other on the device.
+  void gather(std::size_t pitch) {
+    void* const source = mmap(nullptr, 3 * pitch, PROT_READ | PROT_WRITE,
+                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    ASSERT_NE(source, MAP_FAILED);
+    for (std::uint32_t row = 0; row < 3; ++row)
+      static_cast<std::uint32_t*>(source)[row * pitch / 4] = row + 1;
+    std::uint32_t* const memory = allocate(3);
+    const pi_rect_copy column{memory, 4, 12, source, pitch, 3 * pitch, {4, 3, 1}};
+    CALL(piextUSMEnqueueMemcpyRect, queue, &column, 0, nullptr, nullptr);
+    EXPECT_THAT(read(memory, 3), testing::ElementsAre(1, 2, 3));
+    munmap(source, 3 * pitch);
+  }
+  /// Of regions, and of rows without the one that reads the result.
+  std::pair<int, int> copies() const {
+    return {count("zeCommandListAppendMemoryCopyRegion"),
+            count("zeCommandListAppendMemoryCopy") - 1};
+  }
+};
+
+TEST_F(Regions, ARectangleIsOneCommand) {
+  start();
+  gather(8192);
+  EXPECT_EQ(copies(), std::pair(1, 0));
+}
+
+TEST_F(Regions, NoneReachesOver4GiB) {
+  start();
+  gather(std::size_t{3} << 30);
+  EXPECT_EQ(copies(), std::pair(1, 1));
+}
+
+TEST_F(Regions, AnOlderDriverGetsPageableMemoryWithGapsInRows) {
+  without("updates");
+  start();
+  gather(8192);
+  EXPECT_EQ(copies(), std::pair(0, 3));
 }
 
 // These also run on a driver whose devices cannot reach each other.

@@ -48,6 +48,11 @@ void plugin_fixture::set(const variables& settings) {
   }
 }
 
+void plugin_fixture::without(const char* capabilities) {
+  setenv("ZE_TEST_DRIVER_WITHOUT", capabilities, 1);
+  cleanups_.emplace_back([] { unsetenv("ZE_TEST_DRIVER_WITHOUT"); });
+}
+
 void plugin_fixture::start(const variables& settings, std::uint32_t device_count) {
   set(settings);
   pi_platform platform = nullptr;

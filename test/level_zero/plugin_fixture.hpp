@@ -19,6 +19,8 @@ protected:
   void SetUp() override;
   void TearDown() override;
   void set(const variables& settings);
+  /// Has the driver lack these capabilities. Call it before `start`.
+  void without(const char* capabilities);
   /// Makes `queue` on the first device, in a context of `device_count` devices.
   void start(const variables& settings = {}, std::uint32_t device_count = 1);
 

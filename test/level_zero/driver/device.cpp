@@ -49,6 +49,7 @@ void get_properties(ze_device_handle_t handle, ze_device_properties_t* propertie
   out.vendorId = 0x8086;
   out.deviceId = 0x7e57;
   out.flags = is_part ? ZE_DEVICE_PROPERTY_FLAG_SUBDEVICE : 0;
+  if (has("integration")) out.flags |= ZE_DEVICE_PROPERTY_FLAG_INTEGRATED;
   out.subdeviceId = is_part ? self.index : 0;
   out.coreClockRate = 1000;
   out.maxMemAllocSize = device::max_allocation;
@@ -79,7 +80,8 @@ void get_compute(ze_device_handle_t handle, ze_device_compute_properties_t* prop
 }
 
 void get_module(ze_device_handle_t handle, ze_device_module_properties_t* properties) {
-  get<device>(handle);
+  if (get<device>(handle).root->index == 1 && !has("modules"))
+    throw failure{ZE_RESULT_ERROR_UNSUPPORTED_FEATURE};
   auto& out = cleared(properties, ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES);
   out.spirvVersionSupported = ZE_MAKE_VERSION(1, 2);
   out.flags = ZE_DEVICE_MODULE_FLAG_FP16 | ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS;

@@ -37,7 +37,7 @@ void get_properties(ze_driver_handle_t handle, ze_driver_properties_t* propertie
   get<driver>(handle);
   auto& out = cleared(properties, ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES);
   std::memcpy(out.uuid.id, "ze_test_driver", 15);
-  out.driverVersion = 0x01030001;
+  out.driverVersion = 0x01030000 + (has("updates") ? 39395 : 24595); // As Intel's 26.31 and 22.43.
 }
 
 void get_extensions(ze_driver_handle_t handle, uint32_t* count,
