@@ -56,6 +56,15 @@ double copy_pageable(const timer& time) {
   return copy_from(time, std::vector<std::uint8_t>(copy_bytes).data());
 }
 
+double copy_to_pageable(const timer& time) {
+  const device_array<std::uint8_t> from(copy_bytes, some_byte);
+  std::vector<std::uint8_t> host(copy_bytes);
+  const double rate =
+      time.rate(copy_bytes, [&] { device::copy(host.data(), from.data(), copy_bytes); });
+  for (std::size_t i = 0; i < copy_bytes; ++i) expect(i, host[i], some_byte(i), 0);
+  return rate;
+}
+
 double copy_pinned(const timer& time) {
   const std::unique_ptr<void, void (*)(void*)> host(device::allocate_pinned(copy_bytes),
                                                     device::free_pinned);
@@ -66,6 +75,7 @@ double copy_pinned(const timer& time) {
 
 std::vector<benchmark> memory_cases() {
   return {{"copy_pageable", "other", "GB/s", copy_pageable},
+          {"copy_to_pageable", "other", "GB/s", copy_to_pageable},
           {"copy_pinned", "other", "GB/s", copy_pinned},
           {"triad", "kernel", "GB/s", triad},
           {"map_bytes", "kernel", "GB/s", map_bytes},

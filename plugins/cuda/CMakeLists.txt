@@ -6,7 +6,7 @@ if(NOT PISYCL_HAS_CUDA)
 endif()
 
 # pi_hip on NVIDIA's platform shares this part.
-add_library(pi_cuda_shared OBJECT images.cpp kernels.cpp libcuda.cpp)
+add_library(pi_cuda_shared OBJECT images.cpp kernels.cpp libcuda.cpp pageable.cpp)
 target_link_libraries(pi_cuda_shared PUBLIC pi_common ${CMAKE_DL_LIBS})
 target_include_directories(pi_cuda_shared SYSTEM PUBLIC ${PISYCL_CUDA_INCLUDE_DIR})
 

@@ -20,6 +20,7 @@ device_context::~device_context() {
   {
     const auto current = make_current();
     driver::synchronize_context();
+    large_copies.reset();
     for (const lane& spare : spare_lanes_) {
       driver::destroy(spare.stream);
       driver::release(PI_USM_HOST, spare.failure);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/driver.hpp"
+#include "gpu/staging.hpp"
 
 #include <pi/gpu_kernel.h>
 
@@ -63,6 +63,7 @@ public:
   std::uint64_t host_time_of(driver::event done);
 
   const driver::device_properties& properties;
+  std::optional<staging> large_copies{std::in_place, *this};
 
 private:
   const bool is_shared_;

@@ -125,6 +125,8 @@ void launch(stream on, function handle, const extent& grid, const extent& block,
 /// none.
 extern const char* const fill_binary;
 
+/// Whether a copy of this host memory goes through pinned memory of the driver's.
+bool would_stage(const void* memory);
 /// May block if either side is pageable.
 void copy(stream on, void* destination, const void* source, std::size_t size);
 /// Each slice pitch is a multiple of its row pitch, which is at most `max_pitch`.

@@ -71,6 +71,16 @@ void fill(pi_queue_t& queue, driver::stream stream, void* destination, bytes pat
   driver::fill(stream, destination, value, width, size / width);
 }
 
+bool copy_by_staging(pi_queue_t& queue, driver::stream stream, void* destination,
+                     const void* source, std::size_t size) {
+  if (size < staging::min_size) return false;
+  const pi_usm_kind to = queue.context->memory.find(destination).kind;
+  const pi_usm_kind from = queue.context->memory.find(source).kind;
+  const bool is_to_device = to == PI_USM_DEVICE && from == PI_USM_UNKNOWN;
+  return (is_to_device || (from == PI_USM_DEVICE && to == PI_USM_UNKNOWN)) &&
+         queue.device.large_copies->copy(stream, destination, source, size, is_to_device);
+}
+
 /// How much of a range a hint applies to: only shared memory moves, and only where the host may
 /// use it while a kernel runs.
 std::size_t movable_size(const pi_queue_t& queue, const void* pointer, std::size_t size) {
@@ -89,7 +99,8 @@ void pi::entry::piextUSMEnqueueMemcpy(pi_queue queue, void* destination, const v
                                       pi_event* event) {
   check_copy({.destination = destination, .source = source, .size = {size, 1, 1}});
   enqueue(queue, {num_waits, waits, event}, [&](driver::stream stream) {
-    if (size != 0) driver::copy(stream, destination, source, size);
+    if (size != 0 && !copy_by_staging(*queue, stream, destination, source, size))
+      driver::copy(stream, destination, source, size);
   });
 }
 

@@ -118,6 +118,9 @@ const char* const fill_binary = nullptr;
 
 std::size_t printf_buffer_size() { return sizeof(pi_gpu_print_log::records); }
 
+// The runtime pins large pageable memory where it is.
+bool would_stage(const void* /*memory*/) { return false; }
+
 context context_of(stream handle) {
   const int ordinal = get_stream_device(native(handle));
   if (ordinal < 0) throw error(PI_ERROR_INVALID_VALUE, "the native stream is not one of HIP's");

@@ -121,6 +121,26 @@ TEST(LocalMemory, ATileMayBeWiderThanItsGroup) {
   }
 }
 
+TEST(LargeCopy, PageableMemoryOfAnySizeAndAlignmentKeepsItsOrderWithKernels) {
+  sycl::queue q = rethrowing_queue();
+  constexpr std::size_t mib = 1 << 20, most = 70 * mib;
+  std::vector<unsigned char> in(most), out(most);
+  for (std::size_t i = 0; i < most; ++i) in[i] = i % 251;
+  auto* const memory = sycl::malloc_device<unsigned char>(most, q);
+  for (const std::size_t size : {most - 9, 4 * mib, 5 * mib + 1, 32 * mib, 17 * mib - 1}) {
+    std::ranges::fill(out, 0);
+    q.parallel_for(most, [=](std::size_t i) { memory[i] = 0; });
+    q.memcpy(memory + 3, &in[1], size);
+    q.parallel_for(most, [=](std::size_t i) { ++memory[i]; });
+    q.memcpy(&out[5], memory + 2, size + 2).wait();
+    const auto is_next = [](int before, int after) { return after == before + 1; };
+    EXPECT_TRUE(std::equal(&in[1], &in[1 + size], &out[6], is_next)) << size;
+    EXPECT_THAT((std::array{out[4], out[5], out[6 + size], out[7 + size]}),
+                ElementsAre(0, 1, 1, 0));
+  }
+  sycl::free(memory, q);
+}
+
 TEST(Closure, MayBeLargerThan4KiB) {
   sycl::queue q = rethrowing_queue();
   std::array<int, 6000> table{};
