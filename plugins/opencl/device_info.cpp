@@ -28,12 +28,15 @@ std::string architecture_of(const pi_device_t& device) {
   // Of cl_ext_float_atomics, which Debian 12's headers lack.
   constexpr cl_device_info single_atomic_capabilities = 0x4231;
   constexpr cl_bitfield both_adds = 1U << 1 | 1U << 17;
+  // Intel's CPU runtime does so without saying it.
+  const bool keeps_half_denormals =
+      device.type == PI_DEVICE_TYPE_CPU ||
+      (device.get<cl_device_fp_config>(CL_DEVICE_HALF_FP_CONFIG) & CL_FP_DENORM);
   const pi::spirv_architecture words{
       .max_work_group_size = device.max_work_group_size,
       .sub_group_size = static_cast<std::uint32_t>(device.sub_group_sizes.front()),
       .is_cpu = device.type == PI_DEVICE_TYPE_CPU,
-      .has_fp16 = device.has("cl_khr_fp16") &&
-                  (device.get<cl_device_fp_config>(CL_DEVICE_HALF_FP_CONFIG) & CL_FP_DENORM),
+      .has_fp16 = device.has("cl_khr_fp16") && keeps_half_denormals,
       .has_float_atomics =
           device.has("cl_ext_float_atomics") &&
           (device.get<cl_bitfield>(single_atomic_capabilities) & both_adds) == both_adds,
