@@ -15,7 +15,9 @@ function(add_hip_plugin name platform source)
   target_include_directories(pi_${name} SYSTEM PRIVATE ${PISYCL_HIP_INCLUDE_DIR})
   # HIP deprecates its contexts, which are SYCL's native handles, and a release has no use for a result.
   target_compile_options(pi_${name} PRIVATE -Wno-deprecated-declarations -Wno-unused-value)
-  target_link_options(pi_${name} PRIVATE LINKER:-z,defs)
+  if(NOT PISYCL_SANITIZE)
+    target_link_options(pi_${name} PRIVATE LINKER:-z,defs)
+  endif()
 endfunction()
 
 add_hip_plugin(hip AMD amd.cpp)
