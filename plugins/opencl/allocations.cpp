@@ -1,8 +1,36 @@
 #include "opencl/allocations.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace pi::opencl {
+namespace {
+
+constexpr std::size_t max_released_bytes = std::size_t{256} << 20;
+
+struct all_contexts {
+  std::mutex mutex;
+  std::set<allocations*> members;
+};
+
+all_contexts& registry() {
+  static auto* const instance = new all_contexts;
+  return *instance;
+}
+
+} // namespace
+
+allocations::allocations(cl_context context, const usm_functions* usm)
+    : context_(context), usm_(usm) {
+  const std::lock_guard lock(registry().mutex);
+  registry().members.insert(this);
+}
+
+allocations::~allocations() {
+  collect(true);
+  const std::lock_guard lock(registry().mutex);
+  registry().members.erase(this);
+}
 
 void* allocations::from_driver(pi_usm_kind kind, const pi_device_t& device,
                                std::size_t size) const {
@@ -20,10 +48,11 @@ void* allocations::from_driver(pi_usm_kind kind, const pi_device_t& device,
 
 void* allocations::allocate(pi_usm_kind kind, const pi_device_t& device, std::size_t size) {
   require_driver();
-  collect();
+  collect(released_bytes_ > max_released_bytes);
   void* memory = from_driver(kind, device, size);
-  if (!memory && has_released_) {
-    collect(true);
+  if (!memory) {
+    const std::lock_guard lock(registry().mutex);
+    for (allocations* each : registry().members) each->collect(true);
     memory = from_driver(kind, device, size);
   }
   if (!memory) return nullptr;
@@ -42,16 +71,17 @@ void allocations::abandon(void* base) noexcept {
 void allocations::release(void* base, std::vector<event_ref> pending) noexcept {
   {
     const std::lock_guard lock(mutex_);
-    if (live_.erase(base) == 0) return;
+    const auto ended = live_.extract(base);
+    if (!ended) return;
     ++version_;
-    released_.push_back({base, std::move(pending)});
-    has_released_ = true;
+    released_.push_back({base, ended.mapped().size, std::move(pending)});
+    released_bytes_ += ended.mapped().size;
   }
   collect();
 }
 
 void allocations::collect(bool waits) noexcept {
-  if (!has_released_.load(std::memory_order_relaxed) || has_ended) return;
+  if (released_bytes_.load(std::memory_order_relaxed) == 0 || has_ended) return;
   const auto is_pending = [&](cl_event each) {
     cl_int status = CL_COMPLETE;
     if (waits) api.clWaitForEvents(1, &each);
@@ -59,16 +89,20 @@ void allocations::collect(bool waits) noexcept {
     return status > CL_COMPLETE;
   };
   const default_floating_point environment;
-  const std::lock_guard lock(mutex_);
-  std::erase_if(released_, [&](const released& each) {
+  std::unique_lock lock(mutex_);
+  std::vector<released> taken = std::exchange(released_, {});
+  lock.unlock();
+  std::erase_if(taken, [&](const released& each) {
     if (std::ranges::any_of(each.pending, is_pending)) return false;
     if (usm_)
       usm_->clMemFreeINTEL(context_, each.base);
     else
       api.clSVMFree(context_, each.base);
+    released_bytes_ -= each.size;
     return true;
   });
-  has_released_ = !released_.empty();
+  lock.lock();
+  std::ranges::move(taken, std::back_inserter(released_));
 }
 
 std::optional<allocations::place> allocations::locate(const void* pointer) {

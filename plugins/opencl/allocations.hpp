@@ -18,12 +18,12 @@ public:
   };
 
   /// `usm` is null for SVM.
-  allocations(cl_context context, const usm_functions* usm) : context_(context), usm_(usm) {}
+  allocations(cl_context context, const usm_functions* usm);
   allocations(const allocations&) = delete;
   allocations& operator=(const allocations&) = delete;
-  ~allocations() { collect(true); }
+  ~allocations();
 
-  /// Null if memory is exhausted.
+  /// Null if memory is exhausted. Waits first if much is released but still in use.
   void* allocate(pi_usm_kind kind, const pi_device_t& device, std::size_t size);
   /// A pending kernel counts as using all memory, so the driver gets it back after `pending`.
   void release(void* base, std::vector<event_ref> pending) noexcept;
@@ -47,6 +47,7 @@ private:
   };
   struct released {
     void* base;
+    std::size_t size;
     std::vector<event_ref> pending;
   };
 
@@ -58,7 +59,7 @@ private:
   std::map<void*, allocation, std::greater<>> live_;
   std::atomic<std::uint64_t> version_ = 1;
   std::vector<released> released_;
-  std::atomic<bool> has_released_ = false;
+  std::atomic<std::size_t> released_bytes_ = 0;
 };
 
 } // namespace pi::opencl

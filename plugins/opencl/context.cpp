@@ -34,6 +34,7 @@ struct source final : pi::common::memory_source {
     return owner.allocations.allocate(kind, device, size);
   }
   void release(void* memory, std::size_t /*size*/) noexcept override {
+    const std::lock_guard lock(owner.releasing);
     owner.allocations.release(memory, pi_queue_t::mark_pending(&owner));
   }
 

@@ -4,6 +4,8 @@
 #include "common/usm_pool_set.hpp"
 #include "opencl/allocations.hpp"
 
+#include <shared_mutex>
+
 /// A context of the driver, and its USM: Intel's if all devices have it, and else SVM.
 struct pi_context_t : pi::ref_counted<pi_context_t> {
   pi_context_t(std::vector<pi_device> members, pi::opencl::context_ref handle);
@@ -27,6 +29,8 @@ struct pi_context_t : pi::ref_counted<pi_context_t> {
   const pi::opencl::context_ref handle;
   /// Null with SVM.
   const pi::opencl::usm_functions* const usm;
+  /// With SVM, a launch shares it from listing the allocations until it is enqueued.
+  std::shared_mutex releasing;
   pi::opencl::allocations allocations;
   pi::common::usm_pool_set memory;
 

@@ -81,6 +81,7 @@ struct pi_platform_t {
   pi::opencl::usm_functions usm{};
   bool has_usm = true;
   std::list<pi_device_t> devices;
+  std::once_flag first_kernel;
 };
 
 namespace pi::opencl {

@@ -16,7 +16,10 @@ struct pi_kernel_t : pi::ref_counted<pi_kernel_t> {
         handle(std::move(made)),
         limits{static_cast<std::uint32_t>(std::clamp<std::size_t>(
                    get<std::size_t>(CL_KERNEL_WORK_GROUP_SIZE), 1, device.max_work_group_size)),
-               program->traits.is_from_jit ? get<cl_ulong>(CL_KERNEL_LOCAL_MEM_SIZE) : 0} {}
+               program->traits.is_from_jit ? get<cl_ulong>(CL_KERNEL_LOCAL_MEM_SIZE) : 0} {
+    // The driver has loaded its compiler by now.
+    std::call_once(device.platform.first_kernel, end_before_drivers);
+  }
 
   template <class Value>
   Value get(cl_kernel_work_group_info name) const {
@@ -170,6 +173,8 @@ void pi::entry::piEnqueueKernelLaunch(pi_queue queue, pi_kernel kernel, const pi
   }
   {
     const std::lock_guard lock(kernel->mutex);
+    std::shared_lock listing(queue->context->releasing, std::defer_lock);
+    if (!queue->context->usm) listing.lock();
     queue->context->expose_memory(kernel->handle, kernel->seen_memory);
     if (program.traits.is_from_jit)
       for_each_grid(plan.argument, queue->device.limits.max_grid_size,

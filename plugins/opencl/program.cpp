@@ -27,9 +27,6 @@ void build(cl_program program, std::span<const cl_device_id> devices, const char
   check_build(
       api.clBuildProgram(program, devices.size(), devices.data(), options, nullptr, nullptr),
       "build the program", program, devices);
-  // A driver loads its compiler only now.
-  static std::once_flag first;
-  std::call_once(first, end_before_drivers);
 }
 
 program_ref create(cl_context context, cl_device_id device, std::string_view binary) try {

@@ -113,10 +113,8 @@ void funnelBarriers(Function& Entry, bool EndsUnevenly) {
   B.SetInsertPoint(Funnel);
   if (!EndsUnevenly) B.Insert(Barriers.front()->clone());
   Value* HasEnded = B.CreateIsNeg(B.CreateLoad(B.getInt32Ty(), Next, true));
-  if (EndsUnevenly) {
-    Choice->addCase(B.getInt32(-1), Funnel);
-    HasEnded = haveAllEnded(HasEnded, *Barriers.front(), B);
-  }
+  if (EndsUnevenly) HasEnded = haveAllEnded(HasEnded, *Barriers.front(), B);
+  Choice->addCase(B.getInt32(-1), Funnel);
   B.CreateCondBr(HasEnded, End, Round);
   ReturnInst::Create(Entry.getContext(), End);
   for (Instruction* Barrier : Barriers) Barrier->eraseFromParent();
