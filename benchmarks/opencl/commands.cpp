@@ -1,4 +1,4 @@
-// The small commands as bare OpenCL calls, on Intel's runtime: what no SYCL runtime can go below.
+// The small commands as bare OpenCL calls, on Intel's runtime: what overhead is measured from.
 #include "../cases/implementation.hpp"
 
 #define CL_TARGET_OPENCL_VERSION 300

@@ -1,11 +1,14 @@
 #include "Reports.h"
 
 #include "Import.h"
+#include "Primitives.h"
 #include "Spaces.h"
 
 #include <pi/gpu_kernel.h>
 
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 #include <cstddef>
 
@@ -43,6 +46,16 @@ void reportFailure(IRBuilder<>& B, const CallInst& Assertion, Value* Launch) {
                 loadFromLaunch(B, Launch, B.getInt64Ty(), offsetof(pi_gpu_launch, number)),
                 Assertion.getArgOperand(0), Assertion.getArgOperand(1),
                 Assertion.getArgOperand(2)});
+}
+
+void returnAfterFailures(Function& Entry) {
+  for (BasicBlock& Block : Entry) {
+    const auto Failure = find_if(
+        Block, [](const Instruction& I) { return primitiveOf(I) == Primitive::AssertFail; });
+    if (Failure == Block.end()) continue;
+    changeToUnreachable(Failure->getNextNode());
+    ReplaceInstWithInst(Block.getTerminator(), ReturnInst::Create(Entry.getContext()));
+  }
 }
 
 Value* recordPrint(IRBuilder<>& B, const CallInst& Print, Value* Launch) {

@@ -9,6 +9,9 @@ namespace pisycl::jit {
 llvm::LoadInst* loadFromLaunch(llvm::IRBuilder<>& B, llvm::Value* Launch, llvm::Type* T,
                                size_t Offset);
 
+/// Has the work-item return after each call of __assert_fail.
+void returnAfterFailures(llvm::Function& Entry);
+
 // Each builds a call of an internal function, which it marks as cold and never to be inlined.
 /// For a call of __assert_fail. The target then ends the work-item.
 void reportFailure(llvm::IRBuilder<>& B, const llvm::CallInst& Assertion, llvm::Value* Launch);

@@ -36,6 +36,11 @@ std::string spirv_traits::text() const {
   return all;
 }
 
+std::string spirv_traits::symbol_of(std::string name) const {
+  if (is_from_jit) std::ranges::transform(name, name.begin(), pi_gpu_symbol_character);
+  return name;
+}
+
 std::string spirv_architecture::text() const {
   return "spirv64 group=" + std::to_string(max_work_group_size) +
          " sub-group=" + std::to_string(sub_group_size) + (is_cpu ? " cpu" : "") +

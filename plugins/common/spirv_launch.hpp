@@ -12,11 +12,16 @@
 
 namespace pi {
 
+/// The first bytes of a module.
+inline constexpr std::string_view spirv_magic = "\x03\x02\x23\x07";
+
 struct spirv_traits {
   /// Reads the texts in a module. Without one, all are false.
   explicit spirv_traits(std::string_view module = {});
   /// Text from which the same traits are read.
   std::string text() const;
+  /// What the module calls the kernel of this name.
+  std::string symbol_of(std::string name) const;
 
   bool is_from_jit;
   bool uses_local;

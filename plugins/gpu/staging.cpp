@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t tray_size = std::size_t{1} << 20;
 constexpr unsigned max_threads = 8;
-/// Pinning the trays takes about as long as the driver takes over this many bytes.
+/// Pinning the trays has a cost, which a program that copies less than this is spared.
 constexpr std::size_t worthwhile_bytes = std::size_t{64} << 20;
 
 } // namespace

@@ -25,9 +25,7 @@ pi::kernel_limits pi_kernel_t::limits_on(const pi_device_t& device) const {
 }
 
 void pi::entry::piKernelCreate(pi_program program, const char* name, pi_kernel* kernel) {
-  std::string symbol = name;
-  if (program->traits.is_from_jit)
-    std::ranges::transform(symbol, symbol.begin(), pi_gpu_symbol_character);
+  const std::string symbol = program->traits.symbol_of(name);
   const ze_module_handle_t module = program->module_with(symbol);
   const ze_kernel_desc_t desc{ZE_STRUCTURE_TYPE_KERNEL_DESC, nullptr, 0, symbol.c_str()};
   struct holder {

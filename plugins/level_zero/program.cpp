@@ -10,7 +10,6 @@ using namespace pi::ze;
 
 namespace {
 
-constexpr std::string_view spirv_magic{"\x03\x02\x23\x07", 4};
 /// A native binary is this, its traits, a new line, and the driver's bytes.
 constexpr std::string_view native_magic = "PiSYCL Level Zero binary: ";
 
@@ -67,7 +66,7 @@ pi_program_t::pi_program_t(pi_context context, pi_device device, std::string_vie
     : context(context), device(device) {
   ze_module_desc_t desc{ZE_STRUCTURE_TYPE_MODULE_DESC, nullptr, ZE_MODULE_FORMAT_IL_SPIRV};
   const std::size_t line_end = binary.find('\n');
-  if (binary.starts_with(spirv_magic)) {
+  if (binary.starts_with(pi::spirv_magic)) {
     if (has_compiler_ended)
       throw pi::error(PI_ERROR_INVALID_OPERATION,
                       "the program is exiting, and the driver's compiler has already shut down");

@@ -104,9 +104,7 @@ void launch_grid(command& work, const pi_kernel_t& kernel, const pi_launch& laun
 } // namespace
 
 void pi::entry::piKernelCreate(pi_program program, const char* name, pi_kernel* kernel) {
-  std::string symbol = name;
-  if (program->traits.is_from_jit)
-    std::ranges::transform(symbol, symbol.begin(), pi_gpu_symbol_character);
+  const std::string symbol = program->traits.symbol_of(name);
   const std::string action = "find the kernel '" + symbol + '\'';
   *kernel = new pi_kernel_t(program, kernel_ref::make(action.c_str(), api.clCreateKernel,
                                                       cl_program{program->handle}, symbol.c_str()));

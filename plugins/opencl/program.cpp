@@ -9,7 +9,6 @@ using namespace pi::opencl;
 
 namespace {
 
-constexpr std::string_view spirv_magic = "\x03\x02\x23\x07";
 /// Then follow the module's traits as text, a zero byte and the driver's binary.
 constexpr std::string_view compiled_magic = "\177PI-OpenCL ";
 
@@ -31,7 +30,7 @@ void build(cl_program program, std::span<const cl_device_id> devices, const char
 
 program_ref create(cl_context context, cl_device_id device, std::string_view binary) try {
   constexpr const char* action = "load the program";
-  if (binary.starts_with(spirv_magic)) {
+  if (binary.starts_with(pi::spirv_magic)) {
     std::vector<std::uint32_t> words((binary.size() + 3) / 4); // Drivers want them aligned.
     binary.copy(reinterpret_cast<char*>(words.data()), binary.size());
     return program_ref::make(action, api.clCreateProgramWithIL, context, words.data(),
@@ -84,7 +83,7 @@ void pi::entry::piProgramCreateWithBinary(pi_context context, pi_device device, 
   pi_device_t& member = context->member(device);
   const cl_device_id id = member.id();
   const std::string_view bytes(static_cast<const char*>(binary), size);
-  const spirv_traits traits(bytes.starts_with(spirv_magic)      ? bytes
+  const spirv_traits traits(bytes.starts_with(pi::spirv_magic)  ? bytes
                             : bytes.starts_with(compiled_magic) ? bytes.substr(0, bytes.find('\0'))
                                                                 : "");
   program_ref made = create(context->handle, id, bytes);

@@ -6,8 +6,6 @@
 
 #include <llvm/IR/IntrinsicsAMDGPU.h>
 #include <llvm/IR/MDBuilder.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
-#include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
 
@@ -30,18 +28,6 @@ Value* readRegister(IRBuilder<>& B, simt::Register Which, unsigned Axis) {
       B.CreateLoad(B.getInt16Ty(), B.CreateConstInBoundsGEP1_64(B.getInt16Ty(), Packet, 2 + Axis));
   Size->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(B.getContext(), {}));
   return B.CreateZExt(Size, B.getInt32Ty());
-}
-
-/// The instruction that ends a program ends its whole wave, so a failed lane returns. A barrier
-/// counts waves, and not those that have ended, so the other work-items still pass it.
-void returnAfterFailures(Function& Entry) {
-  for (BasicBlock& Block : Entry) {
-    const auto Failure = find_if(
-        Block, [](const Instruction& I) { return primitiveOf(I) == Primitive::AssertFail; });
-    if (Failure == Block.end()) continue;
-    changeToUnreachable(Failure->getNextNode());
-    ReplaceInstWithInst(Block.getTerminator(), ReturnInst::Create(Entry.getContext()));
-  }
 }
 
 /// The instructions order no memory. `Scope` has Clang's name, as on all atomics until `retarget`.
@@ -114,6 +100,8 @@ Value* lowerPrimitive(Primitive Kind, CallInst& Call, IRBuilder<>& B, unsigned W
 Function& lowerLaunch(Function& Kernel, const pi_jit_request& Request, simt::Form Kind,
                       const Chip& Target) {
   Function& Entry = simt::lowerGrid(Kernel, Request, Kind, Target.WaveSize, readRegister);
+  // The instruction that ends a program ends its whole wave, so a failed lane returns. A barrier
+  // counts waves, and not those that have ended, so the other work-items still pass it.
   returnAfterFailures(Entry);
   lowerPrimitives(Entry, [&](Primitive Which, CallInst& Call, IRBuilder<>& B) {
     return lowerPrimitive(Which, Call, B, Target.WaveSize);

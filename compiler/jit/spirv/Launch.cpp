@@ -10,7 +10,6 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
-#include <llvm/Transforms/Utils/Local.h>
 
 #include <cstddef>
 
@@ -83,14 +82,10 @@ public:
       Scratch = B.Insert(new AddrSpaceCastInst(Variable, B.getPtrTy()));
       ScratchSize = Size;
     }
+    returnAfterFailures(*Entry);
     lowerPrimitives(*Entry, [&](Primitive Kind, CallInst& Call, IRBuilder<>& At) {
       return lower(Kind, Call, At);
     });
-    for (Instruction* Last : Failed) {
-      BasicBlock* Block = Last->getParent();
-      changeToUnreachable(Last->getNextNode());
-      ReplaceInstWithInst(Block->getTerminator(), ReturnInst::Create(M.getContext()));
-    }
     for (Function& F : M) {
       if (&F == Entry || F.isDeclaration()) continue;
       F.removeFnAttr(Attribute::NoInline);
@@ -306,7 +301,6 @@ private:
           {Call.getArgOperand(0), At.CreateAnd(Call.getArgOperand(1), Target.SubGroupSize - 1)});
     case AssertFail:
       reportFailure(At, Call, Launch);
-      Failed.push_back(Call.getPrevNode());
       return &Call;
     default:
       throw CompileError("the SPIR-V target has no " + Call.getCalledOperand()->getName());
@@ -325,8 +319,6 @@ private:
   Value *Launch = nullptr, *LocalBase = nullptr, *Scratch = nullptr, *LinearId = nullptr;
   uint64_t ScratchSize = 0;
   std::array<Axis, 3> Axes{};
-  /// The reports after which a work-item ends.
-  SmallVector<Instruction*> Failed;
 };
 
 } // namespace
