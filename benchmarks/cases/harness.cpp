@@ -6,27 +6,51 @@
 #include <sstream>
 
 namespace bench {
+namespace {
+
+/// The seconds that `count` operations and a wait for the device take.
+double run_batch(const std::function<void()>& operation, std::size_t count) {
+  const auto start = std::chrono::steady_clock::now();
+  for (std::size_t i = 0; i < count; ++i) operation();
+  device::wait();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+} // namespace
 
 double timer::seconds(const std::function<void()>& operation) const {
-  const auto run_batch = [&](std::size_t count) {
-    const auto start = std::chrono::steady_clock::now();
-    for (std::size_t i = 0; i < count; ++i) operation();
-    device::wait();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  };
+  run_batch(operation, 1);
 
-  run_batch(1);
-  if (budget_ == 0) return run_batch(1);
-
-  // Finding a batch that hides the clock and the wait also warms up caches and clocks.
+  // Finding a batch that hides the clock and the wait also warms up caches and clocks. It goes on
+  // through the warm-up, in which the operation may get faster.
   std::size_t batch = 1;
-  while (run_batch(batch) < budget_ / 40) batch *= 2;
+  for (double spent = 0;;) {
+    const double elapsed = run_batch(operation, batch);
+    spent += elapsed;
+    if (elapsed < budget_ / 40)
+      batch *= 2;
+    else if (spent >= warm_up_ && budget_ == 0)
+      return elapsed;
+    else if (spent >= warm_up_)
+      break;
+  }
 
   std::vector<double> samples;
   for (double spent = 0; spent < budget_ || samples.size() < 3;) {
-    const double elapsed = run_batch(batch);
+    const double elapsed = run_batch(operation, batch);
     samples.push_back(elapsed / batch);
     spent += elapsed;
+  }
+  return median(samples);
+}
+
+double timer::median_of(const std::function<double()>& measure) const {
+  std::vector<double> samples;
+  const auto sample = [&] { samples.push_back(measure()); };
+  run_batch(sample, 1);
+  for (const double seconds : {warm_up_, budget_}) {
+    samples.clear();
+    for (double spent = 0; spent < seconds || samples.empty();) spent += run_batch(sample, 1);
   }
   return median(samples);
 }

@@ -15,8 +15,10 @@ namespace bench {
 /// Times operations. The first call of an operation, which may compile a kernel, is not counted.
 class timer {
 public:
-  /// With a budget of zero an operation runs only twice, which is enough to check it.
-  explicit timer(double budget_seconds) : budget_(budget_seconds) {}
+  /// An operation runs untimed for the warm-up, then timed for the budget. If both are zero it runs
+  /// only twice, which is enough to check it.
+  timer(double budget_seconds, double warm_up_seconds)
+      : budget_(budget_seconds), warm_up_(warm_up_seconds) {}
 
   /// The median time of `operation`, over batches that each end with a wait for the device.
   double seconds(const std::function<void()>& operation) const;
@@ -26,8 +28,13 @@ public:
     return work / seconds(operation) / 1e9;
   }
 
+  /// The median of what `measure` returns, for a case that times a part of its operation. A wait
+  /// for the device follows each call.
+  double median_of(const std::function<double()>& measure) const;
+
 private:
   double budget_;
+  double warm_up_;
 };
 
 struct benchmark {
@@ -36,6 +43,8 @@ struct benchmark {
   std::string unit;
   /// Returns the figure, and throws if the results are wrong.
   std::function<double(const timer&)> run;
+  /// Only kernels need a warm-up.
+  enum { with_kernels, without_kernels } work = with_kernels;
 };
 
 std::vector<benchmark> overhead_cases();
@@ -43,6 +52,11 @@ std::vector<benchmark> memory_cases();
 std::vector<benchmark> reduction_cases();
 std::vector<benchmark> compute_cases();
 std::vector<benchmark> feature_cases();
+std::vector<benchmark> sequence_cases();
+std::vector<benchmark> fusion_cases();
+std::vector<benchmark> bandwidth_cases();
+/// Empty unless the implementation has hand-tuned kernels.
+std::vector<benchmark> peak_cases();
 
 inline std::size_t sized(std::size_t cpu, std::size_t gpu) { return device::is_gpu() ? gpu : cpu; }
 
@@ -63,16 +77,23 @@ inline void expect(std::size_t index, double actual, double expected, double tol
   if (!(std::abs(actual - expected) <= tolerance)) wrong_result(index, actual, expected);
 }
 
+/// Uninitialized host memory that the device can access.
+template <class T>
+std::unique_ptr<T[], void (*)(void*)> pinned_array(std::size_t size) {
+  T* const memory = static_cast<T*>(device::allocate_pinned(size * sizeof(T)));
+  if (!memory) throw std::bad_alloc();
+  return {memory, device::free_pinned};
+}
+
 /// An array in device memory. It moves in pieces, so the host needs no copy of a large one.
 template <class T>
 class device_array {
 public:
-  /// Starts with every bit set, which is no result of any case.
+  /// Starts spoiled.
   explicit device_array(std::size_t size)
       : data_(static_cast<T*>(device::allocate(size * sizeof(T))), device::free), size_(size) {
     if (!data_) throw std::bad_alloc();
-    device::set(data(), 0xff, size * sizeof(T));
-    device::wait();
+    spoil();
   }
 
   template <class Generator>
@@ -84,6 +105,13 @@ public:
   }
 
   T* data() const { return data_.get(); }
+  std::size_t size() const { return size_; }
+
+  /// Sets every bit, which is no result of any case.
+  void spoil() const {
+    device::set(data(), 0xff, size_ * sizeof(T));
+    device::wait();
+  }
 
   T at(std::size_t index) const {
     T value;

@@ -1,5 +1,5 @@
 // Kernels and copies that memory bandwidth bounds. Their arrays are larger than the caches.
-#include "harness.hpp"
+#include "periodic.hpp"
 
 namespace bench {
 namespace {
@@ -44,7 +44,6 @@ double stencil_awkward(const timer& time) { return stencil(time, 4093, sized(409
 constexpr std::size_t copy_bytes = 64 << 20;
 
 double copy_from(const timer& time, std::uint8_t* host) {
-  if (!host) throw std::bad_alloc();
   for (std::size_t i = 0; i < copy_bytes; ++i) host[i] = some_byte(i);
   const device_array<std::uint8_t> to(copy_bytes);
   const double rate = time.rate(copy_bytes, [&] { device::copy(to.data(), host, copy_bytes); });
@@ -66,21 +65,50 @@ double copy_to_pageable(const timer& time) {
 }
 
 double copy_pinned(const timer& time) {
-  const std::unique_ptr<void, void (*)(void*)> host(device::allocate_pinned(copy_bytes),
-                                                    device::free_pinned);
-  return copy_from(time, static_cast<std::uint8_t*>(host.get()));
+  return copy_from(time, pinned_array<std::uint8_t>(copy_bytes).get());
+}
+
+std::size_t small_copy() { return 8 << 20; }
+std::size_t large_copy() { return sized(128 << 20, 512 << 20); }
+
+template <std::size_t (*Bytes)()>
+double upload(const timer& time) {
+  const std::size_t n = Bytes();
+  const period<std::uint8_t> pattern(some_byte);
+  const auto host = std::make_unique_for_overwrite<std::uint8_t[]>(n);
+  pattern.repeat_on_host(host.get(), n);
+  const device_array<std::uint8_t> to(n);
+  const double rate = time.rate(n, [&] { device::copy(to.data(), host.get(), n); });
+  pattern.expect_in(to);
+  return rate;
+}
+
+template <std::size_t (*Bytes)()>
+double download(const timer& time) {
+  const std::size_t n = Bytes();
+  const period<std::uint8_t> pattern(some_byte);
+  const auto from = pattern.repeated(n);
+  const auto host = std::make_unique_for_overwrite<std::uint8_t[]>(n);
+  const double rate = time.rate(n, [&] { device::copy(host.get(), from.data(), n); });
+  pattern.expect_on_host(host.get(), n);
+  return rate;
 }
 
 } // namespace
 
 std::vector<benchmark> memory_cases() {
-  return {{"copy_pageable", "other", "GB/s", copy_pageable},
-          {"copy_to_pageable", "other", "GB/s", copy_to_pageable},
-          {"copy_pinned", "other", "GB/s", copy_pinned},
-          {"triad", "kernel", "GB/s", triad},
-          {"map_bytes", "kernel", "GB/s", map_bytes},
-          {"stencil_round", "kernel", "GB/s", stencil_round},
-          {"stencil_awkward", "kernel", "GB/s", stencil_awkward}};
+  return {
+      {"copy_pageable", "other", "GB/s", copy_pageable, benchmark::without_kernels},
+      {"copy_to_pageable", "other", "GB/s", copy_to_pageable, benchmark::without_kernels},
+      {"copy_pageable_small", "other", "GB/s", upload<small_copy>, benchmark::without_kernels},
+      {"copy_to_pageable_small", "other", "GB/s", download<small_copy>, benchmark::without_kernels},
+      {"copy_pageable_large", "other", "GB/s", upload<large_copy>, benchmark::without_kernels},
+      {"copy_to_pageable_large", "other", "GB/s", download<large_copy>, benchmark::without_kernels},
+      {"copy_pinned", "other", "GB/s", copy_pinned, benchmark::without_kernels},
+      {"triad", "kernel", "GB/s", triad},
+      {"map_bytes", "kernel", "GB/s", map_bytes},
+      {"stencil_round", "kernel", "GB/s", stencil_round},
+      {"stencil_awkward", "kernel", "GB/s", stencil_awkward}};
 }
 
 } // namespace bench

@@ -81,10 +81,10 @@ std::vector<benchmark> overhead_cases() {
           {"chain_in_order", "chain", "µs", chain<commands::chain_in_order>},
           {"chain_events", "chain", "µs", chain<commands::chain_events>},
           {"chain_buffers", "chain", "µs", chain_buffers},
-          {"host_task", "other", "µs", host_task},
-          {"allocate_4k", "other", "µs", allocate<4096>},
-          {"allocate_64m", "other", "µs", allocate<large>},
-          {"allocate_write_64m", "other", "ms", allocate_write},
+          {"host_task", "other", "µs", host_task, benchmark::without_kernels},
+          {"allocate_4k", "other", "µs", allocate<4096>, benchmark::without_kernels},
+          {"allocate_64m", "other", "µs", allocate<large>, benchmark::without_kernels},
+          {"allocate_write_64m", "other", "ms", allocate_write, benchmark::without_kernels},
           {"bundle", "feature", "µs", submit_wait<features::increment_by_bundle>}};
 }
 

@@ -1,27 +1,9 @@
-#include "../cases/implementation.hpp"
-#include "stream.cuh"
+#include "launch.cuh"
 
-#include <cub/block/block_reduce.cuh>
 #include <cub/block/block_scan.cuh>
 
 namespace bench::kernels {
 namespace {
-
-/// Enough blocks to fill a large GPU; each strides over the array.
-constexpr int reduction_blocks = 1024;
-
-unsigned blocks(std::size_t n, unsigned size = group_size) { return (n + size - 1) / size; }
-
-__device__ std::size_t global_x() { return std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; }
-__device__ std::size_t global_y() { return std::size_t{blockIdx.y} * blockDim.y + threadIdx.y; }
-
-/// The result is in thread 0.
-template <class T>
-__device__ T block_sum(T value) {
-  using reducer = cub::BlockReduce<T, group_size>;
-  __shared__ typename reducer::TempStorage storage;
-  return reducer(storage).Sum(value);
-}
 
 __global__ void triad_kernel(float* a, const float* b, const float* c, float scalar,
                              std::size_t n) {
@@ -140,20 +122,6 @@ __global__ void mandelbrot_kernel(int* out, float step, std::size_t n) {
     x = next;
   }
   out[global_y() * n + global_x()] = count;
-}
-
-/// One thread for each of `n` items.
-template <class... Parameters, class... Arguments>
-void launch(std::size_t n, void (*kernel)(Parameters...), Arguments... arguments) {
-  kernel<<<blocks(n), group_size, 0, stream()>>>(arguments...);
-}
-
-/// One thread for each cell, in blocks of `shape`.
-template <class... Parameters, class... Arguments>
-void launch(std::size_t rows, std::size_t columns, dim3 shape, void (*kernel)(Parameters...),
-            Arguments... arguments) {
-  const dim3 grid(blocks(columns, shape.x), blocks(rows, shape.y));
-  kernel<<<grid, shape, 0, stream()>>>(arguments...);
 }
 
 } // namespace

@@ -30,9 +30,13 @@ contestant pisycl(const std::string& backend) {
   support::environment settings;
   if (backend == "opencl") settings = dpcpps_driver();
   if (backend == "hip") settings = {{"PISYCL_PLUGINS", bin / "../lib/hip-nvidia/libpi_hip.so"}};
-  return {"PiSYCL",           bin / "bench-pisycl",
-          bin / "vector_add", {bin / "sycl++", "-O2", config::sycl_vector_add},
-          backend + ":*",     settings};
+  return {"PiSYCL",
+          bin / "bench-pisycl",
+          bin / "vector_add",
+          {bin / "sycl++", "-O2", config::sycl_vector_add},
+          backend + ":*",
+          settings,
+          true};
 }
 
 contestant bare_opencl() {

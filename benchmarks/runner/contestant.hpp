@@ -17,6 +17,8 @@ struct contestant {
   std::vector<std::string> compile;
   std::string device_selector;
   support::environment settings;
+  /// Whether it compiles better variants of kernels that are in use, and keeps them in its cache.
+  bool tunes_kernels = false;
 
   /// Runs `command` on this contestant's device, with its kernel caches in `cache`.
   support::process_result run(const std::vector<std::string>& command,

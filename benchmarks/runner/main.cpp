@@ -1,6 +1,7 @@
 // Compares PiSYCL with a peer, from the prebuilt programs in this program's own folder.
 #include "match.hpp"
 #include "report.hpp"
+#include "targets.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -10,7 +11,8 @@
 namespace bench {
 namespace {
 
-/// The rows that `keys` names, by name or by kind; all of them if it is empty.
+/// The rows that `keys` names, by name or by kind; all of them if it is empty. The peaks come
+/// with the bandwidth rows, which are judged by them.
 std::vector<row> choose(const std::vector<row>& all, const std::vector<std::string>& keys) {
   const auto matches = [](const row& row, const std::string& key) {
     return row.name == key || row.kind == key;
@@ -21,7 +23,8 @@ std::vector<row> choose(const std::vector<row>& all, const std::vector<std::stri
 
   std::vector<row> chosen;
   for (const row& row : all)
-    if (keys.empty() || std::ranges::any_of(keys, [&](auto& key) { return matches(row, key); }))
+    if (keys.empty() || std::ranges::any_of(keys, [&](auto& key) { return matches(row, key); }) ||
+        (row.is_peak() && std::ranges::count(chosen, "bandwidth", &row::kind) > 0))
       chosen.push_back(row);
   return chosen;
 }
@@ -58,8 +61,11 @@ int compare(const std::string& backend, const std::vector<std::string>& keys, in
             << match.device(peer) << "; medians of " << rounds << " rounds.\n\n";
   print_figures(std::cout, rows, rival.name);
   std::cout << '\n';
-  if (on_gpu)
+  print_shares_of_peak(std::cout, all);
+  if (backend == "cuda")
     print_gpu_targets(std::cout, all);
+  else if (backend == "hip")
+    print_hip_targets(std::cout, all);
   else if (backend == "opencl")
     print_opencl_targets(std::cout, all);
   else

@@ -12,6 +12,18 @@ namespace {
 /// The kind of the rows that measure the vector add program as a whole.
 constexpr const char* whole_program = "program";
 
+/// Seconds of warm-up. The first is long enough for the background compiles of a kernel.
+constexpr double warm_up_to_tune = 0.7, warm_up_to_load = 0.03;
+
+std::vector<row> listed_rows(const contestant& who) {
+  const auto listed = support::run({who.suite, "--list"});
+  if (listed.status != 0) throw std::runtime_error("cannot list the cases: " + listed.err);
+  std::vector<row> rows;
+  std::istringstream lines(listed.out);
+  for (row next; lines >> next.name >> next.kind >> next.unit;) rows.push_back(next);
+  return rows;
+}
+
 void report_failure(const contestant& who, const support::process_result& result) {
   std::cerr << who.name << " failed with status " << result.status << ":\n" << result.err;
 }
@@ -27,12 +39,9 @@ match::match(const contestant& our_side, const contestant& peer_side, turn_lengt
 }
 
 std::vector<row> match::all_rows() const {
-  const auto listed = support::run({sides_[ours].suite, "--list"});
-  if (listed.status != 0) throw std::runtime_error("cannot list the cases: " + listed.err);
-
-  std::vector<row> rows;
-  std::istringstream lines(listed.out);
-  for (row next; lines >> next.name >> next.kind >> next.unit;) rows.push_back(next);
+  std::vector<row> rows = listed_rows(sides_[ours]);
+  for (const row& row : listed_rows(sides_[peer]))
+    if (row.is_peak()) rows.push_back(row);
   rows.insert(rows.end(), {{"compile", whole_program, "s"},
                            {"cold_start", whole_program, "ms"},
                            {"warm_start", whole_program, "ms"},
@@ -46,12 +55,10 @@ void match::play_round(std::vector<row>& rows, int round, const std::optional<co
   std::vector<row*> batch;
   const auto run_batch = [&] {
     if (batch.empty()) return;
-    for (side who : turns) run_suite(who, batch);
-    std::erase_if(batch, [&](const row* each) {
-      return !floor || (each->kind != "submit" && each->kind != "chain");
-    });
+    for (side who : turns) run_suite(who, batch, round);
+    std::erase_if(batch, [](const row* each) { return !each->runs_on_bare_opencl(); });
     if (std::string device; floor && !batch.empty()) {
-      const auto figures = run_cases(*floor, batch, device).first;
+      const auto figures = run_cases(*floor, batch, round, device).first;
       for (row* each : batch)
         if (figures.contains(each->name)) each->floor.push_back(figures.at(each->name));
     }
@@ -69,9 +76,13 @@ void match::play_round(std::vector<row>& rows, int round, const std::optional<co
   run_batch();
 }
 
-std::pair<std::map<std::string, double>, bool>
-match::run_cases(const contestant& who, const std::vector<row*>& rows, std::string& device) const {
-  std::vector<std::string> command{who.suite, "--seconds", std::to_string(turn_.seconds_a_case)};
+std::pair<std::map<std::string, double>, bool> match::run_cases(const contestant& who,
+                                                                const std::vector<row*>& rows,
+                                                                int round,
+                                                                std::string& device) const {
+  const double warm_up = who.tunes_kernels && round == 0 ? warm_up_to_tune : warm_up_to_load;
+  std::vector<std::string> command{who.suite, "--seconds", std::to_string(turn_.seconds_a_case),
+                                   "--warm-up", std::to_string(warm_up)};
   for (const row* row : rows) command.push_back(row->name);
   const auto result = who.run(command, cache_.path());
   if (result.status != 0) report_failure(who, result);
@@ -84,8 +95,10 @@ match::run_cases(const contestant& who, const std::vector<row*>& rows, std::stri
   return {figures, result.status == 0};
 }
 
-void match::run_suite(side who, const std::vector<row*>& rows) {
-  auto [figures, ended_well] = run_cases(sides_[who], rows, devices_[who]);
+void match::run_suite(side who, std::vector<row*> rows, int round) {
+  if (who == ours) std::erase_if(rows, [](const row* each) { return each->is_peak(); });
+  if (rows.empty()) return;
+  auto [figures, ended_well] = run_cases(sides_[who], rows, round, devices_[who]);
   // A bad exit that no missing figure explains taints them all.
   const bool tainted = !ended_well && figures.size() == rows.size();
   for (row* row : rows) {

@@ -22,7 +22,7 @@ public:
   std::vector<row> all_rows() const;
 
   /// Adds one figure for each side to each row. A failure is printed and marked in its row. `floor`
-  /// runs the submit and chain rows too.
+  /// runs the rows that it has too.
   void play_round(std::vector<row>& rows, int round, const std::optional<contestant>& floor);
 
   /// Whether our vector add loads LLVM when the cache is warm; nothing if it does not run.
@@ -32,9 +32,10 @@ public:
 
 private:
   /// Gives the figures by name, and whether the program ended well.
-  std::pair<std::map<std::string, double>, bool>
-  run_cases(const contestant& who, const std::vector<row*>& rows, std::string& device) const;
-  void run_suite(side who, const std::vector<row*>& rows);
+  std::pair<std::map<std::string, double>, bool> run_cases(const contestant& who,
+                                                           const std::vector<row*>& rows, int round,
+                                                           std::string& device) const;
+  void run_suite(side who, std::vector<row*> rows, int round);
   void run_vector_add(side who, row& row);
 
   std::array<contestant, 2> sides_;
@@ -42,6 +43,7 @@ private:
   std::array<std::string, 2> devices_;
   /// This round's warm starts, which give both the time and the memory.
   std::array<std::vector<support::process_result>, 2> warm_starts_;
+  /// Lasts for all rounds, so later ones start with the kernels that the first one tuned.
   support::temporary_folder cache_;
 };
 

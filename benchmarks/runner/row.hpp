@@ -21,6 +21,11 @@ struct row {
   std::vector<double> floor{};
 
   bool has(side who) const { return !failed[who] && !figures[who].empty(); }
+  /// Only the peer has the hand-tuned kernels that measure the device's peak bandwidth.
+  bool is_peak() const { return kind == "peak"; }
+  bool runs_on_bare_opencl() const {
+    return kind == "submit" || (kind == "chain" && !name.starts_with("solver"));
+  }
 };
 
 } // namespace bench

@@ -18,14 +18,6 @@ void wait() { queue().wait_and_throw(); }
 } // namespace bench::device
 
 namespace bench::commands {
-namespace {
-
-sycl::queue& out_of_order_queue() {
-  static sycl::queue instance{queue().get_context(), queue().get_device()};
-  return instance;
-}
-
-} // namespace
 
 void increment(int* counter) {
   queue().single_task([=] { ++*counter; }).wait();

@@ -4,9 +4,6 @@
 namespace bench::kernels {
 namespace {
 
-/// Without this a reduction would add to the previous result.
-const sycl::property::reduction::initialize_to_identity from_scratch;
-
 sycl::nd_range<1> in_groups(std::size_t n) { return {n, group_size}; }
 
 } // namespace

@@ -1,1 +1,1 @@
-pisycl_unit_test(bench_report_test SOURCES report_test.cpp LIBRARIES bench_runner)
+pisycl_unit_test(bench_report_test SOURCES chart_test.cpp report_test.cpp LIBRARIES bench_runner)
