@@ -25,7 +25,9 @@ enum class aspect : int {
   usm_atomic_shared_allocations,
   usm_system_allocations,
   ext_intel_pci_address,
-  ext_intel_free_memory
+  ext_intel_free_memory,
+  ext_oneapi_graph,
+  ext_oneapi_limited_graph
 };
 
 // One binary runs on any plugin's devices, so the compiler knows only what PI requires of them all.

@@ -4,6 +4,7 @@
 #include <sycl/detail/invoke.hpp>
 #include <sycl/detail/launcher.hpp>
 #include <sycl/event.hpp>
+#include <sycl/ext/oneapi/experimental/graph/states.hpp>
 #include <sycl/interop_handle.hpp>
 #include <sycl/kernel.hpp>
 #include <sycl/local_accessor.hpp>
@@ -173,6 +174,9 @@ public:
   void update_host(access_to<T, D, Mode, Where> acc) {
     update_slot(slot_of(acc));
   }
+
+  void ext_oneapi_graph(const ext::oneapi::experimental::command_graph<
+                        ext::oneapi::experimental::graph_state::executable>& graph);
 
   friend detail::command_group& group_of(handler& cgh) noexcept { return cgh.group_; }
 

@@ -39,9 +39,9 @@ public:
   context_bound(context bound) : context_(std::move(bound)) {}
   context get_context() const { return context_; }
 
-  void store(detail::property_values& values) const { values.context = impl_of(context_); }
+  void store(detail::property_values& values) const { values.object = impl_of(context_).base(); }
   static context_bound load(const detail::property_values& values) {
-    return context(values.context);
+    return context(detail::ref<detail::context_impl>::from_base(values.object.get()));
   }
 
 private:

@@ -15,14 +15,25 @@ enum class property_id : unsigned {
   context_bound,
   no_init,
   initialize_to_identity,
-  device_read_only
+  device_read_only,
+  no_cycle_check,
+  assume_buffer_outlives_graph,
+  updatable,
+  enable_graph_profiling,
+  depends_on,
+  depends_on_all_leaves
 };
 
 /// What the properties of a list hold beyond their presence.
 struct property_values {
   void* mutex = nullptr;
-  ref<context_impl> context;
+  /// The context of `context_bound`, or the nodes of `depends_on`.
+  ref<counted> object;
 };
+
+inline constexpr unsigned properties_with_object =
+    1U << static_cast<unsigned>(property_id::context_bound) |
+    1U << static_cast<unsigned>(property_id::depends_on);
 
 struct property_tag {};
 
@@ -51,6 +62,9 @@ class property_list {
 public:
   template <class... Properties, std::enable_if_t<(is_property_v<Properties> && ...), int> = 0>
   property_list(Properties... properties) : present_((Properties::bit | ... | 0U)) {
+    static_assert(((Properties::bit | ... | 0U) & detail::properties_with_object) !=
+                      detail::properties_with_object,
+                  "no object takes both context_bound and depends_on");
     (properties.store(values_), ...);
   }
 

@@ -11,6 +11,8 @@ class queue_impl;
 class PISYCL_EXPORT queue : public detail::handle<detail::queue_impl> {
   using props = const property_list&;
   using events = const std::vector<event>&;
+  using executable = const ext::oneapi::experimental::command_graph<
+      ext::oneapi::experimental::graph_state::executable>&;
   using unnamed = detail::unnamed_kernel;
   template <class T, int D, access_mode Mode, target Where>
   using access_to = const detail::buffer_access<T, D, Mode, Where>&;
@@ -63,8 +65,14 @@ public:
   void throw_asynchronous();
   /// Whether all commands have finished.
   bool khr_empty() const;
-  /// Has no effect: a command starts as soon as its dependencies allow.
-  void khr_flush() const {}
+  /// Has the commands start as soon as their dependencies allow, with no further call.
+  void khr_flush() const;
+
+  ext::oneapi::experimental::queue_state ext_oneapi_get_state() const;
+  /// The graph that the queue records to. Throws errc::invalid if there is none.
+  ext::oneapi::experimental::command_graph<> ext_oneapi_get_graph() const;
+  event ext_oneapi_graph(executable graph, const event& after = none());
+  event ext_oneapi_graph(executable graph, events after);
 
   template <class KernelName = unnamed, class Kernel>
   event single_task(const Kernel& kernel) {

@@ -7,6 +7,7 @@
 #include <sycl/accessor.hpp>
 #include <sycl/buffer.hpp>
 #include <sycl/detail/device_library.hpp>
+#include <sycl/ext/oneapi/experimental/graph.hpp>
 #include <sycl/ext/oneapi/filter_selector.hpp>
 #include <sycl/host_accessor.hpp>
 #include <sycl/image.hpp>

@@ -1,3 +1,4 @@
+#include "graph/recording.hpp"
 #include "objects/command_group.hpp"
 #include "support/error.hpp"
 
@@ -10,6 +11,7 @@ struct host_accessor_impl final : accessor_impl {
   host_accessor_impl(const ref<buffer_impl>& source, const element_box& box, access_mode mode,
                      const property_list& props)
       : accessor_impl(*source, box, mode, target::host_buffer, props), buffer(source) {
+    recording::check_host_access(*storage);
     host_first = acquire_on_host(*storage, use, hold) + use.data.begin;
   }
 

@@ -17,8 +17,11 @@ void command_group::record(callback<void, handler&> function) {
 
 void command_group::depend_on(const ref<event_impl>& event) {
   if (!event) return;
+  const bool is_recorded = event->is_recorded();
+  involves_graph_ |= is_recorded;
+  follows_submitted_command_ |= event->lanes && !is_recorded;
   queue_.lanes->note_upstream(event->lanes.get());
-  if (!event->is_known_done()) events_.push_back(event);
+  if (!event->is_known_done() || is_recorded) events_.push_back(event);
 }
 
 void command_group::require(accessor_impl& accessor) {
@@ -33,9 +36,10 @@ void command_group::require(accessor_impl& accessor) {
   accessors_.emplace_back(&accessor);
 }
 
-void command_group::set_command(command next, std::span<const std::byte> payload) {
+void command_group::set_command(node_type type, command next, std::span<const std::byte> payload) {
   if (std::exchange(has_command_, true))
     throw_error(errc::invalid, "a command group can hold only one kernel, copy or host task");
+  type_ = type;
   command_ = std::move(next);
   if (payload.empty()) return;
   payload_ = {static_cast<std::byte*>(arena_.allocate(payload.size())), payload.size()};
@@ -47,6 +51,10 @@ ref<event_impl> command_group::submit() {
     complete_kernel();
   else
     streams_.clear();
+  return dispatch();
+}
+
+ref<event_impl> command_group::dispatch() {
   for (const auto& stream : streams_) depend_on(stream->clear());
   ref<event_impl> event;
   if (!accessors_.empty()) {
@@ -130,6 +138,21 @@ std::byte* command_group::address_of(const accessor_impl& accessor) const {
   return storage->address(use.memory) + use.data.begin;
 }
 
+void command_group::prepare_for_tuning(kernel_launch& kernel,
+                                       std::pmr::vector<address_range>& buffers) {
+  buffers.reserve(requirements_.size());
+  for (const auto& [storage, use] : requirements_) {
+    const auto begin = std::bit_cast<std::uintptr_t>(storage->address(use.memory));
+    buffers.push_back({begin, begin + storage->size()});
+  }
+  kernel.buffers = buffers;
+  // The device only compares these, and a launch that repeats should have the same closure.
+  for (const auto& [offset, accessor] : captured_) {
+    const std::uintptr_t number = std::ranges::find(accessors_, accessor) - accessors_.begin() + 1;
+    std::memcpy(payload_.data() + offset + offsetof(buffer_slot, state), &number, sizeof number);
+  }
+}
+
 ref<event_impl> command_group::execute(event_span dependencies) {
   lane_set& lanes = *queue_.lanes;
   if (auto* const work = std::get_if<device_work>(&command_)) {
@@ -138,6 +161,9 @@ ref<event_impl> command_group::execute(event_span dependencies) {
       std::memcpy(payload_.data() + offset + offsetof(buffer_slot, first), &first, sizeof first);
     }
     work->payload = payload_;
+    std::pmr::vector<address_range> buffers(&arena_);
+    if (auto* const kernel = std::get_if<kernel_launch>(&work->action); kernel && kernel->tuner)
+      prepare_for_tuning(*kernel, buffers);
     return detail::submit(lanes, *work, dependencies);
   }
   auto* const task = std::get_if<host_task>(&command_);

@@ -5,9 +5,18 @@
 #include "objects/queue_impl.hpp"
 #include "objects/stream_impl.hpp"
 
+#include <sycl/ext/oneapi/experimental/graph/node.hpp>
+
 #include <map>
 
 namespace sycl::detail {
+
+class executable_graph;
+struct recorded_command;
+using ext::oneapi::experimental::node_type;
+
+/// In SYCL's order of dimensions, such as "16x4".
+std::string describe_range(const std::size_t (&sizes)[3], int dimensions);
 
 /// Gives the size of a work-group. Throws errc::nd_range, naming the kernel `what`, unless `shape`
 /// is sound and within the device's limits.
@@ -34,12 +43,22 @@ public:
     ref<host_callable> callable;
     bool takes_interop;
   };
-  using command = std::variant<device_work, accessor_copy, accessor_fill, host_update, host_task>;
+  struct graph_launch {
+    ref<executable_graph> graph;
+  };
+  using command =
+      std::variant<device_work, accessor_copy, accessor_fill, host_update, host_task, graph_launch>;
+  /// An accessor in the kernel's closure.
+  struct captured_accessor {
+    std::size_t offset;
+    ref<accessor_impl> accessor;
+  };
 
   explicit command_group(queue_impl& queue) : queue_(queue) {}
 
   /// Calls the user's function with a handler.
   void record(callback<void, handler&> function);
+  /// Not for a group that involves a graph.
   ref<event_impl> submit();
 
   device_impl& device() const { return queue_.lanes->device(); }
@@ -47,7 +66,7 @@ public:
   /// Has no effect if it is required already.
   void require(accessor_impl& accessor);
   /// Copies `payload`. Throws errc::invalid if the group has a command.
-  void set_command(command next, std::span<const std::byte> payload = {});
+  void set_command(node_type type, command next, std::span<const std::byte> payload = {});
   /// Keeps `object` until the command is done.
   void keep_alive(ref<counted> object) { kept_ = std::move(object); }
   /// The group's command is done only once the stream is printed.
@@ -70,6 +89,23 @@ public:
                     accessor_impl* accessor = nullptr);
   void set_native_kernel(const kernel& object, const launch_shape& shape);
 
+  // The members for graphs, of which graph/recorded_command.cpp defines the longer.
+  /// Whether it submits a graph, or depends on a recorded event.
+  bool involves_graph() const { return involves_graph_; }
+  /// The recorded events that it depends on, and the others unless they are known to be done.
+  std::span<const ref<event_impl>> dependencies() const { return events_; }
+  /// Whether it depends on an event of a queue that did not record it, done or not.
+  bool follows_submitted_command() const { return follows_submitted_command_; }
+  void set_graph(executable_graph& graph);
+  /// Null unless the command is a graph. Throws if it is, and the group has accessors.
+  executable_graph* launched_graph() const;
+  /// Checks the group as `submit` does, and keeps it for later. This uses the group up.
+  ref<recorded_command> freeze();
+  // These are for a new group, and use it up.
+  ref<event_impl> replay(recorded_command& frozen, event_span dependencies);
+  /// `frozen` is a kernel whose closure does not depend on its shape.
+  ref<recorded_command> freeze_as(recorded_command& frozen, const launch_shape& shape);
+
 private:
   struct native_argument {
     std::vector<std::byte> bytes;
@@ -80,12 +116,9 @@ private:
     const void* address;
     bool is_local;
   };
-  /// An accessor in the kernel's closure.
-  struct captured_accessor {
-    std::size_t offset;
-    ref<accessor_impl> accessor;
-  };
 
+  /// Submits a command that is complete.
+  ref<event_impl> dispatch();
   ref<event_impl> submit_with_buffers();
   void require_around_ranges();
   memory_id choose_memory(const accessor_impl& accessor) const;
@@ -93,8 +126,13 @@ private:
   std::byte* address_of(const accessor_impl& accessor) const;
   /// Checks and fills in what may have come after the kernel in the user's function.
   void complete_kernel();
+  /// Leaves a group without a kernel if the kernel's range is empty, and returns whether it is.
+  bool drop_empty_kernel();
+  void thaw(recorded_command& frozen);
   const compiled_kernel& find_compiled_kernel() const;
   ref<event_impl> execute_and_print(event_span dependencies);
+  /// `buffers` must outlive the submission.
+  void prepare_for_tuning(kernel_launch& kernel, std::pmr::vector<address_range>& buffers);
   ref<event_impl> execute(event_span dependencies);
   device_work accessor_work() const;
 
@@ -103,7 +141,10 @@ private:
   std::pmr::monotonic_buffer_resource arena_{space_, sizeof space_};
 
   command command_;
+  node_type type_ = node_type::empty;
   bool has_command_ = false;
+  bool involves_graph_ = false;
+  bool follows_submitted_command_ = false;
   std::span<std::byte> payload_; ///< In the arena.
   std::pmr::vector<ref<event_impl>> events_{&arena_};
   std::pmr::vector<ref<accessor_impl>> accessors_{&arena_};

@@ -70,6 +70,8 @@ bool device::has(aspect wanted) const {
   case aspect::online_linker:
     return impl_->why_no_kernels.empty();
   case aspect::usm_device_allocations:
+  case aspect::ext_oneapi_graph:
+  case aspect::ext_oneapi_limited_graph:
     return true;
   case aspect::usm_host_allocations:
     return impl_->has(PI_FEATURE_USM_HOST);

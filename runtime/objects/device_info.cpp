@@ -44,7 +44,7 @@ std::vector<fp_config> ieee_754_if(bool is_supported, bool has_denormals = true)
 
 std::vector<aspect> aspects_of(const sycl::device& dev) {
   std::vector<aspect> aspects;
-  for (int i = 0; i <= static_cast<int>(aspect::ext_intel_free_memory); ++i)
+  for (int i = 0; i <= static_cast<int>(aspect::ext_oneapi_limited_graph); ++i)
     if (dev.has(aspect{i})) aspects.push_back(aspect{i});
   return aspects;
 }

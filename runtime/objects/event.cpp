@@ -8,14 +8,26 @@ namespace {
 
 using detail::event_impl;
 
+void check_not_recorded(const event& self, const char* use) {
+  if (!impl_of(self) || !impl_of(self)->is_recorded()) return;
+  detail::throw_error(errc::invalid, "the event of a graph's node cannot be ", use,
+                      "; use the event of the graph's submission");
+}
+
 std::uint64_t profiled(const event& self, std::uint64_t event_impl::* own_time,
                        pi_profiling_info name) {
-  event_impl* const impl = command_of(impl_of(self));
+  check_not_recorded(self, "profiled");
+  event_impl* impl = command_of(impl_of(self));
   if (impl == nullptr || !impl->lanes || !impl->lanes->is_profiling()) {
     detail::throw_error(errc::invalid, "the event has no times, since it is not from a queue with "
                                        "property::queue::enable_profiling");
   }
+  if (impl->is_of_unprofiled_graph()) {
+    detail::throw_error(errc::invalid, "the event has no times, since its graph was not finalized "
+                                       "with property::graph::enable_profiling");
+  }
   if (name != PI_PROFILING_SUBMIT) self.wait();
+  if (name == PI_PROFILING_START) impl = &impl->first_of_submission();
   if (impl->*own_time != 0) return impl->*own_time;
   if (impl->current_stage() != event_impl::stage::enqueued)
     detail::throw_error(errc::profiling, "the event has no times, since its command failed");
@@ -51,6 +63,7 @@ bool event::is_same_command(const event& other) const noexcept {
 
 void event::wait() const {
   if (!impl_) return;
+  check_not_recorded(*this, "waited for");
   impl_->wait();
   if (impl_->lanes) impl_->lanes->conclude_wait();
 }
@@ -75,6 +88,7 @@ void event::wait_and_throw(const std::vector<event>& events) {
 namespace info {
 
 event_command_status event::command_execution_status::query(const sycl::event& self) {
+  check_not_recorded(self, "asked for its status");
   event_impl* const impl = impl_of(self).get();
   if (impl == nullptr || impl->is_done()) return event_command_status::complete;
   bool is_running = impl->is_running;

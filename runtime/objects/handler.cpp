@@ -7,6 +7,7 @@ namespace {
 using detail::accessor_impl;
 using detail::command_group;
 using detail::device_work;
+using detail::node_type;
 using detail::throw_error;
 
 void check_pointer(const void* pointer, std::size_t bytes, const char* role) {
@@ -29,7 +30,16 @@ const accessor_impl* required(command_group& group, const detail::buffer_slot& s
 }
 
 void set_hint(command_group& group, const detail::memory_hint& hint) {
-  group.set_command(hint.memory == nullptr || hint.size == 0 ? device_work() : device_work{hint});
+  group.set_command(hint.advice ? node_type::memadvise : node_type::prefetch,
+                    hint.memory == nullptr || hint.size == 0 ? device_work() : device_work{hint});
+}
+
+void set_fill(command_group& group, node_type type, void* destination,
+              std::span<const std::byte> pattern, std::size_t count) {
+  check_pointer(destination, byte_size(pattern.size(), count), "the destination of a fill");
+  group.set_command(
+      type, count == 0 ? device_work() : device_work{detail::pattern_fill{destination, count}},
+      pattern);
 }
 
 } // namespace
@@ -79,7 +89,8 @@ void handler::require_slot(const detail::buffer_slot& slot) {
 }
 
 void handler::set_host_task(detail::ref<detail::host_callable> task, bool takes_interop) {
-  group_.set_command(command_group::host_task{std::move(task), takes_interop});
+  group_.set_command(node_type::host_task,
+                     command_group::host_task{std::move(task), takes_interop});
 }
 
 void handler::copy_elements(const void* source, void* destination, std::size_t size,
@@ -87,20 +98,20 @@ void handler::copy_elements(const void* source, void* destination, std::size_t s
   const std::size_t bytes = byte_size(size, count);
   check_pointer(source, bytes, "the source of a copy");
   check_pointer(destination, bytes, "the destination of a copy");
-  group_.set_command(bytes == 0 ? device_work()
+  group_.set_command(node_type::memcpy,
+                     bytes == 0 ? device_work()
                                 : device_work{detail::linear_copy{destination, source, bytes}});
 }
 
 void handler::fill_elements(void* destination, const void* pattern, std::size_t size,
                             std::size_t count) {
-  check_pointer(destination, byte_size(size, count), "the destination of a fill");
-  group_.set_command(count == 0 ? device_work()
-                                : device_work{detail::pattern_fill{destination, count}},
-                     {static_cast<const std::byte*>(pattern), size});
+  set_fill(group_, node_type::memfill, destination, {static_cast<const std::byte*>(pattern), size},
+           count);
 }
 
 void handler::memset(void* destination, int value, std::size_t bytes) {
-  fill(destination, static_cast<unsigned char>(value), bytes);
+  const auto pattern = static_cast<std::byte>(value);
+  set_fill(group_, node_type::memset, destination, {&pattern, 1}, bytes);
 }
 
 void handler::prefetch(const void* memory, std::size_t bytes) {
@@ -125,18 +136,19 @@ void handler::copy_between(copy_side source, copy_side destination) {
     check_pointer(source.memory, to->layout.size(), "the source of a copy");
   }
   group_.set_command(
+      node_type::memcpy,
       command_group::accessor_copy{from, source.memory, to, const_cast<void*>(destination.memory)});
 }
 
 void handler::fill_slot(const detail::buffer_slot& slot, const void* value) {
   const accessor_impl* const accessor = required(group_, slot);
-  group_.set_command(command_group::accessor_fill{accessor},
+  group_.set_command(node_type::memfill, command_group::accessor_fill{accessor},
                      {static_cast<const std::byte*>(value), accessor->element_size});
 }
 
 void handler::update_slot(const detail::buffer_slot& slot) {
   required(group_, slot);
-  group_.set_command(command_group::host_update{});
+  group_.set_command(node_type::memcpy, command_group::host_update{});
 }
 
 void handler::keep_alive(detail::ref<detail::counted> object) {

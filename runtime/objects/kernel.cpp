@@ -31,7 +31,9 @@ constexpr const char* aspect_names[] = {"cpu",
                                         "usm_atomic_shared_allocations",
                                         "usm_system_allocations",
                                         "ext_intel_pci_address",
-                                        "ext_intel_free_memory"};
+                                        "ext_intel_free_memory",
+                                        "ext_oneapi_graph",
+                                        "ext_oneapi_limited_graph"};
 
 std::string attribute(const char* name, const std::vector<std::uint64_t>& values) {
   std::string text;

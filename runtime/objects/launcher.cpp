@@ -1,20 +1,13 @@
 // A command group's kernel: its shape, its local memory and the accessors in its closure.
 #include "objects/command_group.hpp"
 #include "support/error.hpp"
+#include "tuning/kernel_tuner.hpp"
 
 namespace sycl::detail {
 namespace {
 
 /// The group whose closure this thread is copying.
 thread_local command_group* watching = nullptr;
-
-/// In SYCL's order of dimensions, such as "16x4".
-std::string describe_range(const std::size_t (&sizes)[3], int dimensions) {
-  std::string text;
-  for (int axis = dimensions - 1; axis >= 0; --axis)
-    text += concat(sizes[axis], axis > 0 ? "x" : "");
-  return text;
-}
 
 template <class... Parts>
 [[noreturn]] void refuse_groups(const std::string& what, const launch_shape& shape,
@@ -47,6 +40,13 @@ std::size_t saturated_sum(std::size_t a, std::size_t b) {
 }
 
 } // namespace
+
+std::string describe_range(const std::size_t (&sizes)[3], int dimensions) {
+  std::string text;
+  for (int axis = dimensions - 1; axis >= 0; --axis)
+    text += concat(sizes[axis], axis > 0 ? "x" : "");
+  return text;
+}
 
 std::size_t check_shape(const std::string& what, const launch_shape& shape,
                         const device_impl& device) {
@@ -109,16 +109,10 @@ void command_group::set_kernel(kernel_record& record, const launch_shape& shape,
                 describe_size(closure.size()), ", but ", device().label(), " allows ",
                 describe_size(device().max_parameter_size));
   }
-  if (std::ranges::count(shape.global_size, 0) != 0) {
-    captured_.clear();
-    return set_command(device_work());
-  }
-
-  const bool is_hierarchical = shape.counts != launch_shape::unit::work_items;
-  const launch_shape settled = is_hierarchical ? in_work_items(record, shape) : shape;
-  set_command(device_work{kernel_launch{nullptr, {}, shape.scratch_size}}, closure);
+  set_command(node_type::kernel, device_work{kernel_launch{nullptr, {}, shape.scratch_size}},
+              closure);
   kernel_ = &record;
-  shape_ = settled;
+  shape_ = shape;
 }
 
 void command_group::use_bundle(bundle_impl& bundle) {
@@ -148,7 +142,18 @@ const compiled_kernel& command_group::find_compiled_kernel() const {
   return queue_.kernels.get(code, shape_, constants.empty() ? nullptr : &constants);
 }
 
+bool command_group::drop_empty_kernel() {
+  if (std::ranges::count(shape_.global_size, 0) == 0) return false;
+  kernel_ = nullptr;
+  command_ = device_work();
+  captured_.clear();
+  streams_.clear();
+  return true;
+}
+
 void command_group::complete_kernel() {
+  if (drop_empty_kernel()) return;
+  if (shape_.counts != launch_shape::unit::work_items) shape_ = in_work_items(*kernel_, shape_);
   for (const auto& [offset, accessor] : captured_) {
     if (std::ranges::find(accessors_, accessor) != accessors_.end()) continue;
     throw_error(errc::kernel_argument, describe(*kernel_),
@@ -163,6 +168,9 @@ void command_group::complete_kernel() {
   auto& work = std::get<kernel_launch>(std::get<device_work>(command_).action);
   work.kernel = kernel.handle;
   std::ranges::copy(shape_.global_size, work.launch.global_size);
+  const bool is_watched =
+      kernel.tuner != nullptr && items_of(work.launch) >= kernel.tuner->policy.fewest_watched;
+  work.tuner = is_watched ? kernel.tuner : nullptr;
   if (!shape_.has_groups) return;
 
   if (group_size > kernel.max_work_group_size) {

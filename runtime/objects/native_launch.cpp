@@ -31,7 +31,8 @@ void command_group::set_native_kernel(const kernel& object, const launch_shape& 
   }
   if (bundle.context.get() != &queue_.lanes->context())
     throw_error(errc::invalid, "the kernel is of another context than the queue's");
-  if (std::ranges::count(shape.global_size, 0) != 0) return set_command(device_work());
+  if (std::ranges::count(shape.global_size, 0) != 0)
+    return set_command(node_type::kernel, device_work());
   check_shape(code.description, shape, device());
 
   native_launch work{bundle.native.kernels.at(&code),
@@ -55,7 +56,7 @@ void command_group::set_native_kernel(const kernel& object, const launch_shape& 
     work.argument_sizes.push_back(argument.bytes.size());
     work.argument_kinds.push_back(argument.kind);
   }
-  set_command(device_work{std::move(work)}, payload);
+  set_command(node_type::kernel, device_work{std::move(work)}, payload);
 }
 
 } // namespace sycl::detail

@@ -1,3 +1,4 @@
+#include "graph/recording.hpp"
 #include "objects/command_group.hpp"
 #include "scheduler/reclaimer.hpp"
 #include "support/error.hpp"
@@ -7,6 +8,8 @@
 namespace sycl {
 namespace detail {
 namespace {
+
+std::atomic<std::uint64_t> queue_count = 0;
 
 ref<lane_set> open_lanes(context_impl& context, device_impl& device, const async_handler& on_error,
                          const property_list& props) {
@@ -22,7 +25,12 @@ ref<lane_set> open_lanes(context_impl& context, device_impl& device, const async
 queue_impl::queue_impl(context_impl& context, device_impl& device, const async_handler& on_error,
                        const property_list& props)
     : properties(props), kernels(context.kernels(device)),
-      lanes(open_lanes(context, device, on_error, props)) {}
+      lanes(open_lanes(context, device, on_error, props)), serial(queue_count++) {}
+
+queue_impl::~queue_impl() {
+  if (is_recording()) recording::leave(*this);
+  lanes->close();
+}
 
 } // namespace detail
 
@@ -48,12 +56,15 @@ device info::queue::device::query(const sycl::queue& self) { return self.get_dev
 event queue::submit_group(detail::callback<void, handler&> function) {
   detail::command_group group(*impl_);
   group.record(function);
-  event submitted(group.submit());
+  const bool is_ordinary = !(int{group.involves_graph()} | int{impl_->is_recording()});
+  event submitted(is_ordinary ? group.submit() : detail::recording::submit(*impl_, group));
   impl_->lanes->pace();
   return submitted;
 }
 
 void queue::wait() {
+  if (impl_->is_recording())
+    detail::throw_error(errc::invalid, "a queue cannot be waited for while it records to a graph");
   impl_->lanes->finish();
   detail::reclaimer::collect();
   impl_->lanes->conclude_wait();
@@ -65,6 +76,8 @@ void queue::wait_and_throw() {
 }
 
 void queue::throw_asynchronous() { impl_->lanes->errors().deliver(); }
+
+void queue::khr_flush() const { impl_->lanes->flush(); }
 
 bool queue::khr_empty() const {
   std::vector<detail::ref<detail::event_impl>> pending;

@@ -128,6 +128,18 @@ std::vector<ref<event_impl>> event_impl::wait_list() const {
   return list;
 }
 
+void event_impl::set_graph_times(bool may_be_asked, std::uint64_t submitted,
+                                 ref<event_impl> first) {
+  // Stale links would otherwise form chains.
+  if (first) first->graph_times_ = {};
+  graph_times_ = {true, may_be_asked, first.get() == this ? nullptr : std::move(first)};
+  submit_time = submitted;
+}
+
+std::uint64_t profiling_clock() {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
 bool event_impl::is_same_command(const event_impl& other) const {
   // The address of an event that is gone may be that of a later one.
   return this == &other || (original == other.original && current_stage() == stage::enqueued &&

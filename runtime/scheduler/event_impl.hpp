@@ -12,6 +12,7 @@
 
 namespace sycl::detail {
 
+class graph_impl;
 class lane;
 class lane_set;
 struct held_command;
@@ -51,6 +52,16 @@ public:
   std::vector<ref<event_impl>> wait_list() const;
   bool is_same_command(const event_impl& other) const;
 
+  /// Whether it stands for a node of a graph. It is then in the stage `done`.
+  bool is_recorded() const { return static_cast<bool>(recorded_in); }
+  /// On a profiling queue, has the last command of a graph stand for all. `first` may be null.
+  void set_graph_times(bool may_be_asked, std::uint64_t submitted, ref<event_impl> first);
+  bool is_of_unprofiled_graph() const { return ends_graph() && !graph_times_.may_be_asked; }
+  /// This, unless it stands for a graph of several commands.
+  event_impl& first_of_submission() {
+    return ends_graph() && graph_times_.first ? *graph_times_.first : *this;
+  }
+
   /// This, or the event that this stands in for, which may be gone.
   const void* original = this;
 
@@ -68,6 +79,9 @@ public:
   std::atomic<std::uint32_t> trackers = 0;
   /// The kernel, if this is the command that prints its stream.
   ref<event_impl> stands_for;
+  /// The graph and the number of a recorded event's node.
+  ref<graph_impl> recorded_in;
+  std::size_t recorded_as = 0;
   /// The thread that made a host accessor.
   std::thread::id accessing_thread;
   /// Whether a host task has started.
@@ -92,6 +106,14 @@ private:
     event_handle native; ///< Only on a profiling queue, and for an adopted event.
   };
 
+  struct graph_times {
+    bool is_set = false;
+    bool may_be_asked = false;
+    ref<event_impl> first;
+  };
+
+  /// A lane that reuses an event clears only `submit_time`, which makes `graph_times_` stale.
+  bool ends_graph() const { return graph_times_.is_set && submit_time != 0; }
   void keep_places(std::span<event_impl* const> dependencies);
   void wait_while_held();
   bool follows_own_host_access() const;
@@ -100,7 +122,11 @@ private:
   std::vector<ref<held_command>> successors_;
   std::vector<ref<event_impl>> wait_list_;
   std::vector<place> enqueued_after_;
+  graph_times graph_times_;
 };
+
+/// Nanoseconds of CLOCK_MONOTONIC, as the plugins use.
+std::uint64_t profiling_clock();
 
 /// The command that the user submitted for `event`, which may be null.
 inline event_impl* command_of(const ref<event_impl>& event) {

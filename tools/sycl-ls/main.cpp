@@ -52,6 +52,8 @@ std::string aspects_of(const sycl::device& device) {
   ADD(usm_system_allocations);
   ADD(ext_intel_pci_address);
   ADD(ext_intel_free_memory);
+  ADD(ext_oneapi_graph);
+  ADD(ext_oneapi_limited_graph);
 #undef ADD
   return names;
 }

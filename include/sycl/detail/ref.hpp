@@ -43,6 +43,14 @@ public:
     if (object_ != nullptr) object_->release();
   }
 
+  /// `object` is null or a T.
+  static ref from_base(counted* object) noexcept {
+    ref result;
+    result.object_ = object;
+    result.retain();
+    return result;
+  }
+
   T* get() const noexcept { return static_cast<T*>(object_); }
   T* operator->() const noexcept { return get(); }
   T& operator*() const noexcept { return *get(); }
