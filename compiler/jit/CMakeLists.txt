@@ -1,7 +1,7 @@
 # Each target's folder adds its sources to pisycl_jit_objects.
 add_library(pisycl_jit_objects OBJECT
-  Entry.cpp Hierarchy.cpp Import.cpp Job.cpp Leader.cpp Pipeline.cpp Prepare.cpp Primitives.cpp
-  Link.cpp Reports.cpp Simplify.cpp Spaces.cpp)
+  Closure.cpp Entry.cpp Hierarchy.cpp Import.cpp Job.cpp Leader.cpp Link.cpp Pipeline.cpp
+  Prepare.cpp Primitives.cpp Reports.cpp RunLength.cpp Simplify.cpp Spaces.cpp)
 target_include_directories(pisycl_jit_objects PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(pisycl_jit_objects PUBLIC pisycl_llvm)
 target_compile_options(pisycl_jit_objects PRIVATE -Wno-c23-extensions)

@@ -1,5 +1,6 @@
 // The JIT's C edge: every failure, LLVM's own included, leaves as a code and a text.
 #include "Target.h"
+#include "tuning/Tuning.h"
 
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/IR/DiagnosticInfo.h>
@@ -46,7 +47,9 @@ std::string compileForFormat(const Job& Work) {
   }
 }
 
-std::string compile(const pi_jit_request& Request) {
+using Task = std::string (*)(const Job& Work);
+
+std::string run(Task Wanted, const pi_jit_request& Request) {
   static std::once_flag Installed;
   std::call_once(Installed, [] { install_fatal_error_handler(onFatalError); });
   // In a namespace of its own, the C library has not prepared the program's threads for <cctype>.
@@ -57,26 +60,35 @@ std::string compile(const pi_jit_request& Request) {
   std::string Errors;
   LLVMContext Context;
   Context.setDiagnosticHandlerCallBack(collectError, &Errors);
-  std::string Binary = compileForFormat({Request, Options::parse(Request.options), Context});
+  std::string Binary = Wanted({Request, Options::parse(Request.options), Context});
   if (!Errors.empty()) throw CompileError(Errors);
   return Binary;
 }
 
-} // namespace
-
-pi_result pisyclJitCompile(const pi_jit_request* request,
-                           void (*receive)(void* user, pi_bytes result), void* user) {
+pi_result serve(Task Wanted, const pi_jit_request& Request, pi_jit_receiver* Receive, void* User) {
   const auto Reply = [&](pi_result Result, StringRef Bytes) {
-    receive(user, {Bytes.data(), Bytes.size()});
+    Receive(User, {Bytes.data(), Bytes.size()});
     return Result;
   };
   std::string Binary;
   try {
-    Binary = compile(*request);
+    Binary = run(Wanted, Request);
+  } catch (const Declined&) {
+    return Reply(PI_SUCCESS, "");
   } catch (const std::bad_alloc&) {
     return Reply(PI_ERROR_OUT_OF_HOST_MEMORY, "the JIT ran out of memory");
   } catch (const std::exception& Error) {
     return Reply(PI_ERROR_INVALID_BINARY, Error.what());
   }
   return Reply(PI_SUCCESS, Binary);
+}
+
+} // namespace
+
+pi_result pisyclJitCompile(const pi_jit_request* request, pi_jit_receiver* receive, void* user) {
+  return serve(compileForFormat, *request, receive, user);
+}
+
+pi_result pisyclJitSurvey(const pi_jit_request* request, pi_jit_receiver* receive, void* user) {
+  return serve(tuning::survey, *request, receive, user);
 }

@@ -20,6 +20,9 @@ struct CompileError : std::runtime_error {
   explicit CompileError(const llvm::Twine& Message) : std::runtime_error(Message.str()) {}
 };
 
+/// Ends the compilation with an empty binary: the kernel cannot be tuned as the request asks.
+struct Declined {};
+
 /// What SYCL_PROGRAM_COMPILE_OPTIONS asks for.
 struct Options {
   /// -mcpu=<name>: compile for this processor and not for the device's own.

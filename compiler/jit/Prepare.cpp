@@ -4,6 +4,7 @@
 #include "Primitives.h"
 #include "Spaces.h"
 #include "Target.h"
+#include "tuning/Tuning.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
@@ -115,21 +116,33 @@ bool rulesOutBasicCollectives(const Instruction& I) {
                                                            constantArgument(cast<CallInst>(I), 1)));
 }
 
-void settlePrimitives(Function& F, const pi_jit_request& Request, const TargetTraits& Traits) {
+void settleGroupSize(Function& F, const pi_jit_request& Request, unsigned MaxWorkGroupSize) {
+  lowerPrimitives(F, [&](Primitive Kind, CallInst& Call, IRBuilder<>&) -> Value* {
+    if (Kind != Primitive::LocalSize && Kind != Primitive::LocalId) return nullptr;
+    const uint32_t Known = Request.has_groups ? Request.local_size[axisOf(Call)] : 0;
+    const uint32_t Largest = Known ? Known : MaxWorkGroupSize;
+    return Kind == Primitive::LocalId ? settleWithin(Call, 0, Largest - 1)
+                                      : settleWithin(Call, std::max(Known, 1U), Largest);
+  });
+}
+
+/// LLVM would round the product once its factors are constants, which a tuned kernel's may be.
+void settleContractions(Function& F) {
+  for (Instruction& I : instructions(F)) {
+    auto* Call = dyn_cast<IntrinsicInst>(&I);
+    if (Call && Call->getIntrinsicID() == Intrinsic::fmuladd &&
+        I.getType()->getScalarSizeInBits() >= 32)
+      Call->setCalledFunction(
+          Intrinsic::getOrInsertDeclaration(F.getParent(), Intrinsic::fma, {I.getType()}));
+  }
+}
+
+void settleTraits(Function& F, const TargetTraits& Traits) {
+  if (Traits.AlwaysContracts) settleContractions(F);
   const bool HasCollectives =
       Traits.HasCollectives &&
       !(Traits.HasOnlyBasicCollectives && any_of(instructions(F), rulesOutBasicCollectives));
   lowerPrimitives(F, [&](Primitive Kind, CallInst& Call, IRBuilder<>& B) -> Value* {
-    const auto Within = [&](uint64_t Lowest, uint64_t Highest) -> Value* {
-      if (Lowest == Highest) return ConstantInt::get(Call.getType(), Lowest);
-      const unsigned Bits = Call.getType()->getIntegerBitWidth();
-      Call.addRangeRetAttr(ConstantRange(APInt(Bits, Lowest), APInt(Bits, Highest + 1)));
-      return nullptr;
-    };
-    const auto KnownSize = [&] {
-      return Request.has_groups ? Request.local_size[axisOf(Call)] : 0;
-    };
-    const auto Largest = [&] { return KnownSize() ? KnownSize() : Traits.MaxWorkGroupSize; };
     switch (Kind) {
     case Primitive::IsCpu:
       return B.getInt1(Traits.IsCpu);
@@ -140,13 +153,9 @@ void settlePrimitives(Function& F, const pi_jit_request& Request, const TargetTr
     case Primitive::SubGroupMaxSize:
       return B.getInt32(Traits.SubGroupSize);
     case Primitive::SubGroupLane:
-      return Within(0, Traits.SubGroupSize - 1);
+      return settleWithin(Call, 0, Traits.SubGroupSize - 1);
     case Primitive::SubGroupId:
-      return Within(0, (Traits.MaxWorkGroupSize - 1) / Traits.SubGroupSize);
-    case Primitive::LocalSize:
-      return Within(std::max(KnownSize(), 1U), Largest());
-    case Primitive::LocalId:
-      return Within(0, Largest() - 1);
+      return settleWithin(Call, 0, (Traits.MaxWorkGroupSize - 1) / Traits.SubGroupSize);
     default:
       return nullptr;
     }
@@ -174,33 +183,45 @@ void requireSelfContained(const Function& Entry) {
 
 } // namespace
 
-Kernel prepareKernel(const Job& Work, TargetMachine& Machine, const TargetTraits& Traits) {
-  const pi_jit_request& Request = Work.Request;
-  auto M = std::make_unique<Module>(Request.kernel, Work.Context);
+std::unique_ptr<Module> createModule(const Job& Work, TargetMachine& Machine) {
+  auto M = std::make_unique<Module>(Work.Request.kernel, Work.Context);
   M->setTargetTriple(Machine.getTargetTriple());
   M->setDataLayout(Machine.createDataLayout());
+  return M;
+}
 
-  SmallVector<pi_bytes> Sources(ArrayRef(Request.modules, Request.num_modules));
-  Sources.push_back({DeviceLibrary, sizeof DeviceLibrary});
-  Function& Entry = importFunction(*M, Sources, Request.kernel);
+Function& prepareFunction(Module& M, const Job& Work, const pi_jit_request& Source,
+                          TargetMachine& Machine, const TargetTraits* Traits) {
+  SmallVector<pi_bytes> Bitcodes(ArrayRef(Source.modules, Source.num_modules));
+  Bitcodes.push_back({DeviceLibrary, sizeof DeviceLibrary});
+  Function& Entry = importFunction(M, Bitcodes, Source.kernel);
   Entry.setLinkage(GlobalValue::ExternalLinkage);
-  defineFatalFunctions(*M);
-  markForInlining(*M, Entry, Work.Settings.FastMath);
-  checkpoint(*M, "imported");
+  defineFatalFunctions(M);
+  markForInlining(M, Entry, Work.Settings.FastMath);
+  checkpoint(M, "imported");
 
-  runPasses(*M, Machine,
+  runPasses(M, Machine,
             "cgscc(inline<only-mandatory>,function(sroa<modify-cfg>,early-cse,simplifycfg)),"
             "globaldce");
-  settleConstants(*M, Request);
+  settleConstants(M, Source);
   lowerHierarchy(Entry, Machine);
   lowerItemState(Entry);
-  settlePrimitives(Entry, Request, Traits);
+  settleGroupSize(Entry, Source, Traits ? Traits->MaxWorkGroupSize : PI_JIT_SMALL_ROW);
+  if (Traits) settleTraits(Entry, *Traits);
   do
-    runPasses(*M, Machine,
+    runPasses(M, Machine,
               "function(lower-expect,lower-constant-intrinsics,instsimplify,simplifycfg,"
               "sroa<modify-cfg>,instsimplify,adce),globaldce");
   while (settleSpaces(Entry));
   requireSelfContained(Entry);
+  if (Traits) settleRunLength(Entry, Machine);
+  return Entry;
+}
+
+Kernel prepareKernel(const Job& Work, TargetMachine& Machine, const TargetTraits& Traits) {
+  auto M = createModule(Work, Machine);
+  Function& Entry = Work.Request.tuning ? tuning::prepareTuned(*M, Work, Machine, Traits)
+                                        : prepareFunction(*M, Work, Work.Request, Machine, &Traits);
   return {std::move(M), &Entry};
 }
 

@@ -40,6 +40,7 @@ std::optional<Primitive> primitiveNamed(StringRef Name) {
       .Case("sub_group_barrier", SubGroupBarrier)
       .Case("shuffle", Shuffle)
       .Case("ballot", Ballot)
+      .Case("run_length", RunLength)
       .Case("is_cpu", IsCpu)
       .Case("has_collectives", HasCollectives)
       .StartsWith("collective_", Collective)
@@ -120,6 +121,13 @@ unsigned axisOf(const CallInst& Call) {
   const uint64_t Axis = constantArgument(Call, 0);
   if (Axis > 2) throw CompileError(Call.getCalledOperand()->getName() + " has an axis above 2");
   return Axis;
+}
+
+Value* settleWithin(CallInst& Call, uint64_t Lowest, uint64_t Highest) {
+  if (Lowest == Highest) return ConstantInt::get(Call.getType(), Lowest);
+  const unsigned Bits = Call.getType()->getIntegerBitWidth();
+  Call.addRangeRetAttr(ConstantRange(APInt(Bits, Lowest), APInt(Bits, Highest + 1)));
+  return nullptr;
 }
 
 void lowerPrimitives(Function& F, Lowering Lower) {

@@ -49,6 +49,7 @@ enum class Primitive {
   // No target sees the rest.
   /// `void __pisycl_specialize(name, value, size)` of <sycl/kernel_handler.hpp>.
   Specialize,
+  RunLength,
   TakeBufferPointer,
   ItemState,
   HierarchySize,
@@ -75,6 +76,10 @@ uint64_t constantArgument(const llvm::CallInst& Call, unsigned Index);
 uint64_t largestRequest(const llvm::Function& F, Primitive Kind);
 /// The `axis` argument, checked to be 0, 1 or 2.
 unsigned axisOf(const llvm::CallInst& Call);
+
+/// Gives the constant if there is but one from `Lowest` to `Highest`. Else gives null, and the call
+/// carries that range.
+llvm::Value* settleWithin(llvm::CallInst& Call, uint64_t Lowest, uint64_t Highest);
 
 /// Gives the value that replaces a call, built before it, or null to keep the call. For a void
 /// call any value that is not null removes it.

@@ -40,12 +40,22 @@ struct TargetTraits {
   /// Its collectives only add and find extremes, and wait for work-items that have ended. A kernel
   /// with another collective, or with an assertion, uses none of them.
   bool HasOnlyBasicCollectives = false;
+  /// It rounds once wherever a multiplication and an addition may be contracted.
+  bool AlwaysContracts = false;
 };
 
 /// Gives a module for `Machine` with one function, all in address space 0, lightly simplified. It
 /// calls only primitives, intrinsics, the C math library and __assert_fail. Primitives whose value
 /// the request or `Traits` settle are gone, and the rest carry their range.
 Kernel prepareKernel(const Job& Work, llvm::TargetMachine& Machine, const TargetTraits& Traits);
+
+/// An empty module for `Machine`.
+std::unique_ptr<llvm::Module> createModule(const Job& Work, llvm::TargetMachine& Machine);
+/// Adds the kernel of `Source` to `M`, as prepareKernel describes it. With no `Traits`, the
+/// primitives that they would settle stay.
+llvm::Function& prepareFunction(llvm::Module& M, const Job& Work, const pi_jit_request& Source,
+                                llvm::TargetMachine& Machine, const TargetTraits* Traits);
+void settleRunLength(llvm::Function& Kernel, llvm::TargetMachine& Machine);
 
 /// Optimizes within one work-item until no more private variables become registers.
 void simplify(llvm::Function& F, llvm::TargetMachine& Machine);

@@ -40,6 +40,9 @@ typedef struct pi_gpu_failure {
   char file[512];
 } pi_gpu_failure;
 
+/* A binary holds this text, anywhere, if its kernel may write to `failure`. */
+#define PI_GPU_MAY_FAIL "__pisycl_reportFailure"
+
 /* A binary holds this text, anywhere, if its kernel writes what it prints to a log. */
 #define PI_GPU_PRINTS "pisycl_kernel_prints"
 #define PI_GPU_PRINT_LOG_SIZE (1U << 20)

@@ -1,4 +1,5 @@
-/* The call between the runtime and libpisycl-jit.so. The two ship together: it has no version. */
+/* The calls between the runtime and libpisycl-jit.so. The two ship together: they have no version.
+ */
 #ifndef PI_JIT_H
 #define PI_JIT_H
 
@@ -38,12 +39,24 @@ typedef struct pi_jit_request {
   uint32_t sub_group_size;
   /* Whether all launches are small, which spares a GPU the code for the others. */
   pi_bool is_small;
+  /* If this is not null it has the code, in place of `modules` and `constants`. See pi/tuning.h. */
+  const struct pi_jit_tuning* tuning;
 } pi_jit_request;
 
-/* Compiles one kernel, which keeps its name. Calls `receive` once: with the binary on success, and
- * else with the text of the error. Callable from several threads at once. */
-__attribute__((visibility("default"))) pi_result pisyclJitCompile(
-    const pi_jit_request* request, void (*receive)(void* user, pi_bytes result), void* user);
+/* Each call ends with one call of this: with the result on success, and else with the text of the
+ * error. Several threads may make calls at once. */
+typedef void pi_jit_receiver(void* user, pi_bytes result);
+
+/* Compiles one kernel, which keeps its name. The binary is empty if the kernel cannot be packed as
+ * `tuning` asks. */
+__attribute__((visibility("default"))) pi_result pisyclJitCompile(const pi_jit_request* request,
+                                                                  pi_jit_receiver* receive,
+                                                                  void* user);
+
+/* Gives the pi_jit_survey of the one part of `tuning`. It holds on any device. */
+__attribute__((visibility("default"))) pi_result pisyclJitSurvey(const pi_jit_request* request,
+                                                                 pi_jit_receiver* receive,
+                                                                 void* user);
 
 #ifdef __cplusplus
 }

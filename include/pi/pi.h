@@ -16,7 +16,7 @@ extern "C" {
 
 /* The major versions of runtime and plugin must be equal. A minor version only appends. */
 #define PI_VERSION_MAJOR 2
-#define PI_VERSION_MINOR 0
+#define PI_VERSION_MINOR 1
 
 typedef struct pi_platform_t* pi_platform;
 typedef struct pi_device_t* pi_device;

@@ -6,9 +6,9 @@ if(NOT PISYCL_HAS_CUDA)
 endif()
 
 # pi_hip on NVIDIA's platform shares this part.
-add_library(pi_cuda_shared OBJECT images.cpp kernels.cpp libcuda.cpp pageable.cpp)
+add_library(pi_cuda_shared OBJECT graphs.cpp images.cpp kernels.cpp libcuda.cpp pageable.cpp)
 target_link_libraries(pi_cuda_shared PUBLIC pi_common ${CMAKE_DL_LIBS})
 target_include_directories(pi_cuda_shared SYSTEM PUBLIC ${PISYCL_CUDA_INCLUDE_DIR})
 
 pisycl_add_plugin(cuda SOURCES devices.cpp memory.cpp modules.cpp streams.cpp
-  LIBRARIES pi_gpu pi_cuda_shared)
+  LIBRARIES pi_gpu pi_gpu_replay pi_cuda_shared)

@@ -67,6 +67,7 @@ void open_library() {
   require(api.event_elapsed_time, "cuEventElapsedTime");
   require(api.mem_prefetch_async, "cuMemPrefetchAsync");
   require(api.mem_advise, "cuMemAdvise");
+  find(api.graph_add_dependencies, "cuGraphAddDependencies_v2");
   find(api.module_get_function_count, "cuModuleGetFunctionCount");
   find(api.module_enumerate_functions, "cuModuleEnumerateFunctions");
   find(api.func_get_name, "cuFuncGetName");

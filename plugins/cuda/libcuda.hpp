@@ -24,6 +24,8 @@ namespace pi::cuda {
   X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord) X(cuEventSynchronize) X(cuEventQuery)        \
   X(cuModuleLoadDataEx) X(cuModuleUnload) X(cuModuleGetFunction)                                   \
   X(cuDeviceGetPCIBusId) X(cuMemGetInfo) X(cuArray3DGetDescriptor)                                 \
+  X(cuGraphCreate) X(cuGraphDestroy) X(cuGraphAddKernelNode) X(cuGraphInstantiateWithFlags)        \
+  X(cuGraphExecKernelNodeSetParams) X(cuGraphLaunch) X(cuGraphExecDestroy)                         \
   X(cuFuncGetAttribute) X(cuFuncSetAttribute) X(cuLaunchKernel) X(cuLaunchKernelEx)
 // clang-format on
 
@@ -36,6 +38,9 @@ struct functions {
   CUresult (*event_elapsed_time)(float* milliseconds, CUevent start, CUevent end);
   CUresult (*mem_prefetch_async)(CUdeviceptr memory, size_t size, CUdevice to, CUstream stream);
   CUresult (*mem_advise)(CUdeviceptr memory, size_t size, CUmem_advise advice, CUdevice device);
+  /// Null before CUDA 12.3.
+  CUresult (*graph_add_dependencies)(CUgraph graph, const CUgraphNode* from, const CUgraphNode* to,
+                                     const CUgraphEdgeData* edges, size_t count);
   // These are null before CUDA 12.4.
   CUresult (*module_get_function_count)(unsigned* count, CUmodule module);
   CUresult (*module_enumerate_functions)(CUfunction* functions, unsigned count, CUmodule module);

@@ -1,4 +1,5 @@
-// Programs, kernels and their launch, as pi/gpu_kernel.h lays down.
+#include "gpu/kernel.hpp"
+
 #include "common/entry_points.hpp"
 #include "common/grid.hpp"
 #include "common/info.hpp"
@@ -7,92 +8,6 @@
 #include <bit>
 
 using namespace pi::gpu;
-
-constexpr const char* wide_suffix = "$wide";
-
-struct pi_program_t : pi::ref_counted<pi_program_t> {
-  pi_program_t(pi_context context, pi_device target, std::string_view binary)
-      : context(context), device(context->member(target)),
-        waits_itself(binary.starts_with(PI_GPU_WAITS_ITSELF)),
-        prints(binary.find(PI_GPU_PRINTS) != std::string_view::npos), binary_(binary) {
-    std::string_view first = binary_;
-    if (target->platform.binary_format != PI_BINARY_PTX) {
-      holds_both_forms_ = first.find(wide_suffix) != std::string_view::npos;
-    } else if (const std::size_t gap = first.find('\0'); gap != std::string_view::npos) {
-      wide_binary_ = first.substr(gap + 1);
-      first = first.substr(0, gap);
-    }
-    const auto current = device.make_current();
-    narrow = driver::load(first);
-  }
-
-  /// Over the program's own module, which is null if only a kernel of it is known.
-  pi_program_t(pi_context context, driver::module given)
-      : context(context), device(context->member(context->only_device("module or kernel"))),
-        narrow(given), is_borrowed_(true) {}
-
-  ~pi_program_t() {
-    device.finish(); // Launches hold no reference, so one may be pending.
-    const auto current = device.make_current();
-    if (!is_borrowed_) driver::unload(narrow);
-    if (wide_) driver::unload(wide_);
-  }
-
-  /// A second module is loaded only now, since the driver's compiler is slow and few launches need
-  /// it.
-  driver::function find_wide(const std::string& symbol) {
-    if (holds_both_forms_) return driver::find_function(narrow, symbol + wide_suffix);
-    const std::lock_guard lock(mutex_);
-    if (wide_binary_.empty())
-      throw pi::error(PI_ERROR_INVALID_GLOBAL_WORK_SIZE,
-                      "the launch exceeds one grid, and the kernel has no form for that");
-    if (!wide_) wide_ = driver::load(wide_binary_);
-    return driver::find_function(wide_, symbol);
-  }
-
-  const pi::ref<pi_context_t> context;
-  device_context& device;
-  const bool waits_itself = false;
-  const bool prints = false;
-  driver::module narrow = nullptr;
-
-private:
-  bool is_borrowed_ = false;
-  const std::string binary_;
-  bool holds_both_forms_ = false;
-  std::string_view wide_binary_;
-  std::mutex mutex_;
-  driver::module wide_ = nullptr;
-};
-
-struct pi_kernel_t : pi::ref_counted<pi_kernel_t> {
-  /// Needs the device current, as does `wide`.
-  pi_kernel_t(pi_program program, driver::function function, std::string symbol = {})
-      : program(program), narrow(prepare(function)), properties(driver::describe(function)),
-        parameter_sizes(driver::parameter_sizes(function)), symbol_(std::move(symbol)) {}
-
-  driver::function wide() {
-    const std::lock_guard lock(mutex_);
-    if (!wide_) wide_ = prepare(program->find_wide(symbol_));
-    return wide_;
-  }
-
-  const pi::ref<pi_program_t> program;
-  driver::function narrow;
-  driver::function_properties properties;
-  std::optional<std::vector<std::size_t>> parameter_sizes;
-
-private:
-  driver::function prepare(driver::function found) const {
-    driver::allow_local_memory(found, program->device.properties.local_memory_size -
-                                          driver::describe(found).local_memory_size);
-    return found;
-  }
-
-  std::string symbol_;
-  std::mutex mutex_;
-  driver::function wide_ = nullptr;
-};
 
 namespace {
 
@@ -121,6 +36,18 @@ driver::extent grid_limit(const pi::launch_plan& plan, driver::extent limit) {
 }
 
 } // namespace
+
+pi::launch_plan pi::gpu::checked_plan(const pi_queue_t& queue, const pi_kernel_t& kernel,
+                                      const pi_launch& launch) {
+  if (&kernel.program->device != &queue.device)
+    throw error(PI_ERROR_INVALID_OPERATION, "the kernel was built for another device");
+  launch_plan plan =
+      plan_launch(launch, queue.device.properties.limits(),
+                  {kernel.properties.max_block_size, kernel.properties.local_memory_size});
+  check_arguments(kernel, {launch.args, launch.num_args});
+  plan.argument.failure = queue.lane.failure;
+  return plan;
+}
 
 void pi::entry::piProgramCreateWithBinary(pi_context context, pi_device device, const void* binary,
                                           size_t size, pi_program* program) {
@@ -201,21 +128,14 @@ void pi::entry::piKernelGetGroupInfo(pi_kernel kernel, pi_kernel_group_info name
 
 void pi::entry::piEnqueueKernelLaunch(pi_queue queue, pi_kernel kernel, const pi_launch* launch,
                                       uint32_t num_waits, const pi_event* waits, pi_event* event) {
-  if (&kernel->program->device != &queue->device)
-    throw error(PI_ERROR_INVALID_OPERATION, "the kernel was built for another device");
+  launch_plan plan = checked_plan(*queue, *kernel, *launch);
   const std::span given(launch->args, launch->num_args);
-  launch_plan plan =
-      plan_launch(*launch, queue->device.properties.limits(),
-                  {kernel->properties.max_block_size, kernel->properties.local_memory_size});
-  check_arguments(*kernel, given);
-
   std::array<void*, max_arguments + 1> arguments;
   arguments[given.size()] = &plan.argument;
   for (std::size_t i = 0; i < given.size(); ++i) arguments[i] = const_cast<void*>(given[i].data);
 
   enqueue(queue, {num_waits, waits, event}, [&](driver::stream stream) {
     const driver::function form = plan.is_narrow ? kernel->narrow : kernel->wide();
-    plan.argument.failure = queue->lane.failure;
     plan.argument.number = queue->launch_count.fetch_add(1, std::memory_order_relaxed) + 1;
     const auto run = [&](pi_gpu_print_log* log) {
       plan.argument.print_log = log;

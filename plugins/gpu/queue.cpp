@@ -24,6 +24,7 @@ pi_queue_t::pi_queue_t(pi_context context, pi_device device, pi_queue_flags flag
 pi_queue_t::~pi_queue_t() {
   // A lane counts as free once its own stream is idle, and the program's may be gone by now.
   if (stream != lane.stream || !logs_.is_empty()) device.finish();
+  replays.reset();
   device.recycle(lane);
 }
 

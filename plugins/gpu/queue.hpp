@@ -7,6 +7,8 @@
 
 namespace pi::gpu {
 
+class replays;
+
 /// A point in a queue, by the numbers of the latest launch and the latest print log before it.
 struct progress {
   std::uint64_t launch = 0;
@@ -42,6 +44,9 @@ struct pi_queue_t : pi::ref_counted<pi_queue_t> {
   const pi::gpu::driver::stream stream;
   /// The number of the latest launch.
   std::atomic<std::uint64_t> launch_count = 0;
+  /// Made by the first sequence of launches, if the backend takes those.
+  std::shared_ptr<pi::gpu::replays> replays;
+  std::mutex replays_mutex;
 
 private:
   std::mutex log_mutex_;

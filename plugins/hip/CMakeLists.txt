@@ -31,7 +31,7 @@ if(NOT TARGET pi_cuda_shared OR NOT PISYCL_CUDART_STATIC
                  "libcudart_static.a and HIP's nvidia_detail headers")
   return()
 endif()
-add_hip_plugin(hip_nvidia NVIDIA nvidia.cpp pi_cuda_shared ${PISYCL_CUDART_STATIC})
+add_hip_plugin(hip_nvidia NVIDIA nvidia.cpp pi_gpu_replay pi_cuda_shared ${PISYCL_CUDART_STATIC})
 # Outside the folder that the runtime searches, since it would list each GPU a second time.
 set_target_properties(pi_hip_nvidia PROPERTIES
   OUTPUT_NAME pi_hip LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/hip-nvidia)

@@ -12,9 +12,10 @@ std::string name_of(backend which);
 /// Throws errc::backend_mismatch unless they are equal.
 void require_backend(backend wanted, backend actual);
 
-/// Calls an entry such as piextQueueGetNativeHandle.
+/// Calls an entry such as piextQueueGetNativeHandle, once the driver has all launches.
 #define PISYCL_NATIVE(api, entry, ...)                                                             \
   [&] {                                                                                            \
+    ::sycl::detail::lane_set::flush_all();                                                         \
     ::sycl::detail::native_handle native = 0;                                                      \
     (api).entry(__VA_ARGS__, &native);                                                             \
     return native;                                                                                 \

@@ -29,11 +29,16 @@ context_impl::context_impl(const std::vector<device>& members, async_handler han
   std::vector<pi_device> natives;
   natives.reserve(devices.size());
   for (const device& member : devices) natives.push_back(impl_of(member)->native());
+  // The program may destroy a context of its own while a kernel is being tuned for it.
+  const auto wanted = handle_ ? settings::optimizations() : settings::optimize();
   if (!handle_)
     api().piContextCreate(static_cast<std::uint32_t>(natives.size()), natives.data(),
                           handle_.out(api()));
   for (const device& member : devices) {
-    kernels_.push_back(std::make_unique<kernel_cache>(api(), native(), impl_of(member)->native()));
+    const tuning_policy policy(wanted, member.is_gpu(), api().offers("piextEnqueueKernelSequence"),
+                               impl_of(member)->max_parameter_size);
+    kernels_.push_back(
+        std::make_unique<kernel_cache>(api(), native(), impl_of(member)->native(), policy));
     // A driver may register an exit handler as it starts on a device, and ours must precede it.
     if (!impl_of(member)->had_context.exchange(true) && !member.is_cpu()) renew_exit_hook();
   }

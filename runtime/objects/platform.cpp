@@ -2,6 +2,7 @@
 #include "objects/context_impl.hpp"
 #include "scheduler/host_pool.hpp"
 #include "scheduler/reclaimer.hpp"
+#include "tuning/background.hpp"
 
 #include <sycl/device_selector.hpp>
 
@@ -17,6 +18,7 @@ static_assert(std::size(known_backends) == static_cast<std::size_t>(backend::ext
 
 /// Runs all work that can still run, and brings home what static buffers will write back.
 void finish_at_exit() noexcept {
+  background::stop();
   host_pool::drain();
   buffer_impl::fetch_all_written_back();
   host_pool::drain();

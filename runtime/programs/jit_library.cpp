@@ -50,10 +50,10 @@ void* open_library() {
 
 } // namespace
 
-jit_result jit_compile(const pi_jit_request& request) {
+jit_result call_jit(const char* function, const pi_jit_request& request) {
   const std::shared_lock lock(library().in_use);
   void* const handle = open_library();
-  void* const entry = handle ? dlsym(handle, "pisyclJitCompile") : nullptr;
+  void* const entry = handle ? dlsym(handle, function) : nullptr;
   if (!entry) return {.output = concat("cannot load the JIT: ", dlerror())};
 
   jit_result result;

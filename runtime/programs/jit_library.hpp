@@ -13,8 +13,9 @@ struct jit_result {
   std::string llvm_path; ///< The file of the LLVM library that did the work.
 };
 
-/// Callable from any thread, and from static destructors.
-jit_result jit_compile(const pi_jit_request& request);
+/// Calls the function of pi/jit.h that is named `function`. Callable from any thread, and from
+/// static destructors.
+jit_result call_jit(const char* function, const pi_jit_request& request);
 
 std::string jit_path();
 

@@ -1,27 +1,25 @@
 #pragma once
 
 #include "plugin/plugin.hpp"
-#include "programs/kernel_cache.hpp"
-#include "programs/kernel_code.hpp"
+#include "programs/jit_job.hpp"
 
-#include <array>
-#include <cstdint>
+#include <optional>
 
 namespace sycl::detail {
 
-/// What a binary of a kernel may assume of its launches, as in pi_jit_request.
-struct specialization {
-  pi_bool has_groups = 0;
-  std::array<std::uint32_t, 3> local_size{};
-  pi_bool is_small = 1;
-
-  bool operator==(const specialization&) const = default;
+struct build_target {
+  const plugin& api;
+  pi_context context;
+  pi_device device;
 };
 
 /// Makes a kernel from the first of these that the device takes: the image's own binary, the disk
 /// cache's, the JIT's. Throws errc::build if none can be had.
-kernel_handle build_kernel(const plugin& plugin, pi_context context, pi_device device,
-                           const kernel_code& code, const specialization& variant,
-                           const constant_values& constants);
+kernel_handle build_kernel(const build_target& target, const kernel_source& source);
+
+/// Makes the kernel that `job` asks for, which is null if the JIT declines. Gives nothing if that
+/// needs the JIT, and `may_compile` is false.
+std::optional<kernel_handle> build_kernel(const build_target& target, jit_job& job,
+                                          bool may_compile);
 
 } // namespace sycl::detail

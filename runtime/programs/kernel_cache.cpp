@@ -3,6 +3,7 @@
 #include "programs/growing_table.hpp"
 #include "programs/kernel_builder.hpp"
 #include "support/error.hpp"
+#include "tuning/kernel_tuner.hpp"
 
 #include <pi/jit.h>
 
@@ -37,6 +38,7 @@ struct variant {
   specialization key;
   compiled_kernel kernel;
   kernel_handle owner;
+  std::shared_ptr<kernel_tuner> tuner;
   std::unique_ptr<const variant> next;
 };
 
@@ -86,8 +88,8 @@ void check_work_group_size(const kernel_code& code, const launch_shape& shape) {
 
 class kernel_cache::state {
 public:
-  state(const plugin& plugin, pi_context context, pi_device device)
-      : plugin_(plugin), context_(context), device_(device) {}
+  state(const build_target& target, const tuning_policy& policy)
+      : target_(target), policy_(policy) {}
 
   const compiled_kernel& get(const kernel_code& code, const launch_shape& shape) {
     variant_list& variants = kernels_[code.index];
@@ -121,11 +123,14 @@ private:
     const bool is_general = variants.is_full(shape);
     auto fresh = std::make_unique<variant>();
     fresh->key = is_general ? general_for(shape) : exact_for(shape);
-    fresh->owner = build_kernel(plugin_, context_, device_, code, fresh->key, constants);
+    const kernel_source source{&code, fresh->key, constants};
+    fresh->owner = build_kernel(target_, source);
+    if (policy_.does_anything() && fresh->key.is_small)
+      fresh->tuner = std::make_shared<kernel_tuner>(policy_, target_, source);
     pi_kernel handle = fresh->owner.get();
     check_sub_group_size(code, handle);
-    fresh->kernel = {handle, plugin_.number(handle, PI_KERNEL_MAX_WORK_GROUP_SIZE),
-                     plugin_.number(handle, PI_KERNEL_LOCAL_MEM_SIZE)};
+    fresh->kernel = {handle, target_.api.number(handle, PI_KERNEL_MAX_WORK_GROUP_SIZE),
+                     target_.api.number(handle, PI_KERNEL_LOCAL_MEM_SIZE), fresh->tuner.get()};
 
     const compiled_kernel& kernel = fresh->kernel;
     fresh->next.reset(variants.head.load());
@@ -136,23 +141,23 @@ private:
 
   void check_sub_group_size(const kernel_code& code, pi_kernel kernel) const {
     if (code.required_sub_group_size == 0) return;
-    const std::uint64_t size = plugin_.number(kernel, PI_KERNEL_SUB_GROUP_SIZE);
+    const std::uint64_t size = target_.api.number(kernel, PI_KERNEL_SUB_GROUP_SIZE);
     if (size != code.required_sub_group_size)
       throw_error(errc::kernel_not_supported, code.description, " requires sub-groups of ",
-                  code.required_sub_group_size, ", but those of the ", plugin_.backend(),
+                  code.required_sub_group_size, ", but those of the ", target_.api.backend(),
                   " device have ", size, " work-items");
   }
 
-  const plugin& plugin_;
-  pi_context context_;
-  pi_device device_;
+  const build_target target_;
+  const tuning_policy policy_;
   growing_table<variant_list> kernels_; ///< By kernel_code::index.
   std::mutex specialized_mutex_;
   std::map<std::pair<std::size_t, constant_values>, variant_list> specialized_;
 };
 
-kernel_cache::kernel_cache(const plugin& plugin, pi_context context, pi_device device)
-    : state_(std::make_unique<state>(plugin, context, device)) {}
+kernel_cache::kernel_cache(const plugin& plugin, pi_context context, pi_device device,
+                           const tuning_policy& policy)
+    : state_(std::make_unique<state>(build_target{plugin, context, device}, policy)) {}
 
 kernel_cache::~kernel_cache() = default;
 

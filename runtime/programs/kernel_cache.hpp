@@ -1,34 +1,36 @@
 #pragma once
 
+#include "programs/jit_job.hpp"
+#include "tuning/policy.hpp"
+
 #include <pi/pi.h>
 #include <sycl/detail/kernel_entry.hpp>
 #include <sycl/detail/launch_shape.hpp>
 
 #include <cstddef>
-#include <map>
 #include <memory>
 #include <string>
 
 namespace sycl::detail {
 
 class plugin;
-struct kernel_code;
-
-/// The bytes of the specialization constants that have been set, by name.
-using constant_values = std::map<std::string, std::string, std::less<>>;
+class kernel_tuner;
 
 /// A kernel that is ready to launch, with its answers to piKernelGetGroupInfo.
 struct compiled_kernel {
   pi_kernel handle = nullptr;
   std::size_t max_work_group_size = 0;
   std::size_t local_memory_size = 0;
+  /// Null if its launches are left as they are.
+  kernel_tuner* tuner = nullptr;
 };
 
 /// The kernels of one device in one context. Callable from any thread.
 class kernel_cache {
 public:
-  /// Costs no plugin call. The arguments outlive the cache.
-  kernel_cache(const plugin& plugin, pi_context context, pi_device device);
+  /// Costs no plugin call. The plugin and its objects outlive the cache.
+  kernel_cache(const plugin& plugin, pi_context context, pi_device device,
+               const tuning_policy& policy = {});
   ~kernel_cache();
 
   /// The kernel to launch with `shape`, of which the local size and the rough extent count. The

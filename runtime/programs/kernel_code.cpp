@@ -119,6 +119,12 @@ std::vector<const kernel_code*> kernels_of(const pi_image& image, Predicate is_w
 
 } // namespace
 
+bool kernel_code::is_bitcode() const {
+  return std::ranges::all_of(binaries, [](const std::string& binary) {
+    return binary_format_of(binary) == PI_BINARY_LLVM_BITCODE;
+  });
+}
+
 std::vector<const kernel_code*> all_kernels() {
   std::vector<const kernel_code*> all;
   for_each_image([&](const pi_image& image) {

@@ -32,6 +32,9 @@ struct kernel_code {
   bool is_native = false;
   /// The names of the specialization constants that it reads, sorted.
   std::vector<std::string> constants;
+
+  /// Whether the JIT can read all of it.
+  bool is_bitcode() const;
 };
 
 /// The kernels of all loaded images, each once.

@@ -1,5 +1,7 @@
 #include "scheduler/device_work.hpp"
 
+#include "tuning/kernel_tuner.hpp"
+
 namespace sycl::detail {
 namespace {
 
@@ -17,11 +19,7 @@ struct enqueuer {
   void operator()(no_work) const { api.piEnqueueEventsWait(queue, wait_count, waits, signal); }
 
   void operator()(const kernel_launch& work) const {
-    const pi_bytes closure{payload.data(), payload.size()};
-    pi_launch launch = work.launch;
-    launch.num_args = 1;
-    launch.args = &closure;
-    api.piEnqueueKernelLaunch(queue, work.kernel, &launch, wait_count, waits, signal);
+    enqueue_kernel(api, queue, work.kernel, work.launch, payload, {waits, wait_count}, signal);
   }
 
   void operator()(const native_launch& work) const {
@@ -86,6 +84,14 @@ struct enqueuer {
 bool device_work::is_large_transfer() const {
   const auto* const copy = std::get_if<linear_copy>(&action);
   return copy != nullptr && copy->size >= large_transfer_size;
+}
+
+bool device_work::is_gregarious() const {
+  const auto* const kernel = std::get_if<kernel_launch>(&action);
+  if (kernel == nullptr || kernel->tuner == nullptr || !kernel->tuner->is_element_wise())
+    return false;
+  const tuning_policy& policy = kernel->tuner->policy;
+  return policy.replays || (policy.fuses && items_of(kernel->launch) >= policy.fewest_fused);
 }
 
 void enqueue(const plugin& api, pi_queue queue, const device_work& work,

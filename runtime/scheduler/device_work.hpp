@@ -2,6 +2,7 @@
 #pragma once
 
 #include "plugin/plugin.hpp"
+#include "tuning/footprint.hpp"
 
 #include <cstddef>
 #include <optional>
@@ -11,6 +12,8 @@
 
 namespace sycl::detail {
 
+class kernel_tuner;
+
 struct no_work {};
 
 /// The payload is the closure.
@@ -18,6 +21,10 @@ struct kernel_launch {
   pi_kernel kernel;
   pi_launch launch; ///< Without its arguments.
   std::size_t scratch_size;
+  /// Null if the launch is to go as it is.
+  kernel_tuner* tuner = nullptr;
+  /// For the tuner, the memory of some of its buffers. Borrowed, like the payload.
+  std::span<const address_range> buffers{};
 };
 
 /// The payload is the arguments, each of which starts where the last one ends.
@@ -71,7 +78,21 @@ struct device_work {
 
   /// Whether it gains from running beside kernels.
   bool is_large_transfer() const;
+  /// Whether it gains from following other such kernels on one lane, and loses nothing by it: it
+  /// either fills the device, or takes less time than its launch.
+  bool is_gregarious() const;
 };
+
+/// `launch` is without its arguments.
+inline void enqueue_kernel(const plugin& api, pi_queue queue, pi_kernel kernel, pi_launch launch,
+                           std::span<const std::byte> closure, std::span<const pi_event> waits,
+                           pi_event* signal) {
+  const pi_bytes argument{closure.data(), closure.size()};
+  launch.num_args = 1;
+  launch.args = &argument;
+  api.piEnqueueKernelLaunch(queue, kernel, &launch, static_cast<std::uint32_t>(waits.size()),
+                            waits.empty() ? nullptr : waits.data(), signal);
+}
 
 /// Hands `work` to the plugin. `signal` may be null.
 void enqueue(const plugin& api, pi_queue queue, const device_work& work,

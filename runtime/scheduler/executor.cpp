@@ -159,6 +159,8 @@ ref<event_impl> submit(lane_set& lanes, const device_work& work, event_span depe
   command->payload = std::move(payload);
   command->for_device = work;
   command->for_device.payload = command->payload;
+  if (auto* const kernel = std::get_if<kernel_launch>(&command->for_device.action))
+    kernel->buffers = {};
   let_go(command);
   return command->event;
 }

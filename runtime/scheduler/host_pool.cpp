@@ -1,8 +1,12 @@
 #include "scheduler/host_pool.hpp"
 
+#include "support/scope_exit.hpp"
+
 #include <algorithm>
 #include <atomic>
+#include <cfenv>
 #include <condition_variable>
+#include <csignal>
 #include <deque>
 #include <mutex>
 #include <utility>
@@ -110,3 +114,16 @@ blocked_scope::~blocked_scope() {
 }
 
 } // namespace sycl::detail::host_pool
+
+void sycl::detail::start_service(const char* name, std::function<void()> body) {
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  const scope_exit restore([&] { pthread_sigmask(SIG_SETMASK, &before, nullptr); });
+  std::thread([name, body = std::move(body)] {
+    pthread_setname_np(pthread_self(), name);
+    std::fesetenv(FE_DFL_ENV);
+    body();
+  }).detach();
+}

@@ -32,6 +32,10 @@ public:
 
 } // namespace host_pool
 
+/// Starts a detached thread of the runtime's own, which takes none of the program's signals and has
+/// the default floating-point environment. Throws std::system_error if it cannot.
+void start_service(const char* name, std::function<void()> body);
+
 /// A `T` that is never destroyed. A forked child gets a new one, since it lacks the threads that
 /// the old one counts or is locked by.
 template <class T>

@@ -29,14 +29,24 @@ void lane::open(const plugin& api, pi_context context, pi_device device, pi_queu
 }
 
 void lane::enqueue(const device_work& work, std::span<const pi_event> waits, event_impl& event,
-                   bool with_native) {
+                   bool with_native, bool may_hold) {
   const auto* const kernel = std::get_if<kernel_launch>(&work.action);
   if (kernel != nullptr && kernel->scratch_size != 0) {
     void* const block = scratch(kernel->scratch_size);
     std::memcpy(work.payload.data(), &block, sizeof block);
   }
   pi_event signal = nullptr;
-  detail::enqueue(queue_.owner(), native(), work, waits, with_native ? &signal : nullptr);
+  pi_event* const wanted = with_native ? &signal : nullptr;
+  const bool is_tuned = kernel != nullptr && kernel->tuner != nullptr;
+  if (is_tuned && may_hold && waits.empty()) {
+    launches_.add(*kernel, work.payload, wanted);
+  } else {
+    flush();
+    if (is_tuned)
+      launches_.launch_now(*kernel, work.payload, waits, wanted);
+    else
+      detail::enqueue(queue_.owner(), native(), work, waits, wanted);
+  }
   place(event, signal);
 }
 
@@ -49,6 +59,8 @@ void lane::place(event_impl& event, pi_event signal) {
 }
 
 void lane::mark(event_impl& event) {
+  flush();
+  if (event.native.load(std::memory_order_relaxed) != nullptr) return;
   pi_event signal = nullptr;
   detail::enqueue(queue_.owner(), native(), {}, {}, &signal);
   event.native.store(signal, std::memory_order_release);

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "scheduler/device_work.hpp"
-#include "scheduler/event_impl.hpp"
+#include "scheduler/launch_buffer.hpp"
 
 #include <array>
 
@@ -34,24 +33,38 @@ public:
   void open(const plugin& api, pi_context context, pi_device device, pi_queue_flags flags);
   /// Has the lane use `adopted`, before its first command.
   void adopt(queue_handle adopted) { queue_ = std::move(adopted); }
-  /// Gives `event` its place, and with `with_native` its native event.
+  /// Gives `event` its place, and with `with_native` its native event. With `may_hold`, a launch
+  /// may reach the plugin only later, and then has no native event.
   void enqueue(const device_work& work, std::span<const pi_event> waits, event_impl& event,
-               bool with_native);
+               bool with_native, bool may_hold);
   /// Makes `event` the lane's next command. It takes over `signal`, which may be null.
   void place(event_impl& event, pi_event signal);
   /// Gives `event`, which is of this lane, a native event that signals after all commands so far.
   void mark(event_impl& event);
+
+  // As in launch_buffer.
+  tuning_clock::time_point deadline() const { return launches_.deadline(); }
+  bool is_holding() const { return launches_.is_holding(); }
+  void signal_later(event_impl& event) { launches_.signal_later(event); }
+  void flush() {
+    if (is_holding()) launches_.flush();
+  }
+  bool has_failure() const { return launches_.has_failure(); }
+  std::exception_ptr take_failure() { return launches_.take_failure(); }
 
   /// The event of the last command, and of the one before. Either is reused if nobody else has it.
   ref<event_impl> latest;
   ref<event_impl> spare;
   /// For each lane of the set, the last of its commands that this lane has waited for.
   std::array<std::uint64_t, count> follows{};
+  /// The last command that was not gregarious, or that waited for another lane.
+  std::uint64_t last_solitary = 0;
 
 private:
   void* scratch(std::size_t size);
 
   queue_handle queue_;
+  launch_buffer launches_{queue_};
   pi_context context_ = nullptr;
   pi_device device_ = nullptr;
   std::atomic<std::uint64_t> enqueued_ = 0;

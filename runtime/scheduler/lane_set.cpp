@@ -1,5 +1,6 @@
 #include "scheduler/lane_set.hpp"
 
+#include "scheduler/flusher.hpp"
 #include "scheduler/host_pool.hpp"
 #include "scheduler/reclaimer.hpp"
 #include "support/error.hpp"
@@ -53,9 +54,14 @@ void lane_set::close() {
       const std::lock_guard lock(registry().mutex);
       registry().sets.erase(set.get());
     }
-    const std::lock_guard lock(set->mutex_);
+    std::unique_lock lock(set->mutex_);
     set->is_retired_ = true;
-    for (lane& each : set->lanes_) each.latest = each.spare = nullptr;
+    for (lane& each : set->lanes_) {
+      each.flush();
+      each.latest = each.spare = nullptr;
+    }
+    lock.unlock();
+    flusher::forget(*set);
   });
   errors_.close();
 }
@@ -80,11 +86,19 @@ bool lane_set::pending_in(const context_impl& context, std::uint64_t serial,
   return is_all;
 }
 
+std::vector<ref<lane_set>> lane_set::all_open() {
+  const std::lock_guard lock(registry().mutex);
+  std::vector<ref<lane_set>> sets;
+  for (const auto& [key, set] : registry().sets) sets.push_back(set);
+  return sets;
+}
+
 void lane_set::finish_all_enqueued() {
-  std::unique_lock lock(registry().mutex);
-  const auto sets = registry().sets;
-  lock.unlock();
-  for (const auto& [key, set] : sets) set->finish_enqueued();
+  for (const auto& set : all_open()) set->finish_enqueued();
+}
+
+void lane_set::flush_all() {
+  for (const auto& set : all_open()) set->flush();
 }
 
 void lane_set::add_pending(std::vector<ref<event_impl>>& events) {
@@ -201,7 +215,10 @@ void lane_set::enqueue_locked(const device_work& work, event_span dependencies,
 
   if (!event) event = take_event(target);
   event->note_enqueued_after(dependencies);
-  target.enqueue(work, waits_, *event, with_native);
+  target.enqueue(work, waits_, *event, with_native, !profiling_ && !is_retired_ && !is_shared_);
+  if (target.is_holding()) watch_held(target);
+  if (!in_order_ && (!waits_.empty() || !work.is_gregarious()))
+    target.last_solitary = event->number;
   target.follows = follows;
   if (is_retired_ || target.latest == event) return;
   target.spare = std::exchange(target.latest, event);
@@ -216,12 +233,18 @@ lane& lane_set::choose_lane(const device_work& work, event_span dependencies) {
 
   const auto pick = [&]() -> lane& {
     if (choices.size() == 1) return choices[0];
+    // The last command of a lane that `work` should not queue behind for nothing.
+    const bool is_gregarious = work.is_gregarious();
+    const auto obstacle = [&](const lane& each) {
+      return is_gregarious ? each.last_solitary : each.last_number();
+    };
     for (const event_impl* dependency : dependencies) {
       if (dependency->is_known_done()) continue;
       for (lane& each : choices)
-        if (dependency->on_lane == &each && dependency->number == each.last_number()) return each;
+        if (dependency->on_lane == &each && dependency->number >= obstacle(each)) return each;
     }
-    const auto idle = std::ranges::find_if(choices, &lane::is_known_idle);
+    const auto idle = std::ranges::find_if(
+        choices, [&](const lane& each) { return each.has_passed(obstacle(each)); });
     return idle != choices.end() ? *idle : choices[turn_++ % choices.size()];
   };
   lane& chosen = pick();
@@ -244,7 +267,10 @@ bool lane_set::seal(lane& target, event_span dependencies) {
     if (budget == 0) return false;
     exact_budget_.store(budget - 1, std::memory_order_relaxed);
   }
-  native_of(*last);
+  if (target.is_holding())
+    target.signal_later(*last);
+  else
+    native_of(*last);
   return true;
 }
 
@@ -274,6 +300,7 @@ void lane_set::wait(event_impl& event) {
   lane& own = *event.on_lane;
   // Read first: an event gets its native one before its lane moves on.
   const std::uint64_t last = own.last_number();
+  flush();
   if (pi_event native = event.native.load(std::memory_order_acquire))
     return note_wait(api().table().piEventsWait(1, &native), "piEventsWait", own, event.number);
   if (event.number != last) exact_budget_ = renewed_exact_budget;
@@ -284,6 +311,7 @@ bool lane_set::poll(event_impl& event) {
   const pi_function_table& table = api().table();
   lane& own = *event.on_lane;
   const std::uint64_t last = own.last_number();
+  flush();
   // A query that fails counts as done, so that the wait reports why.
   if (pi_event native = event.native.load(std::memory_order_acquire)) {
     std::uint64_t status = PI_EVENT_COMPLETE;
@@ -324,6 +352,7 @@ pi_queue lane_set::share_first_lane(queue_handle adopted) {
   lanes_[0].open(api(), context_->native(), device_.native(),
                  profiling_ ? PI_QUEUE_PROFILING : PI_QUEUE_DEFAULT);
   is_shared_ = true;
+  for (lane& each : lanes_) each.flush();
   return lanes_[0].native();
 }
 
@@ -344,8 +373,9 @@ void lane_set::conclude_wait() {
 void lane_set::finish_enqueued() {
   for (lane& each : lanes_) {
     const std::uint64_t last = each.last_number();
-    if (!each.has_passed(last))
-      note_wait(api().table().piQueueFinish(each.native()), "piQueueFinish", each, last);
+    if (each.has_passed(last)) continue;
+    flush();
+    note_wait(api().table().piQueueFinish(each.native()), "piQueueFinish", each, last);
   }
 }
 
@@ -354,6 +384,12 @@ void lane_set::note_wait(pi_result result, const char* entry, lane& waited, std:
     api().check(result, entry);
   } catch (...) {
     errors_.report_failure(std::current_exception());
+  }
+  if (waited.has_failure()) [[unlikely]] {
+    std::unique_lock lock(mutex_);
+    const std::exception_ptr failure = waited.take_failure();
+    lock.unlock();
+    if (failure) errors_.report_failure(failure);
   }
   waited.note_passed(number);
 }

@@ -35,6 +35,8 @@ public:
                          std::vector<ref<event_impl>>& events);
   /// Waits for what all queues have enqueued, and not for what they hold.
   static void finish_all_enqueued();
+  /// Sends on the launches that any queue holds back.
+  static void flush_all();
 
   context_impl& context() const { return *context_; }
   device_impl& device() const { return device_; }
@@ -77,6 +79,12 @@ public:
   /// Ends a wait of the user's: waits for `ending_tasks`, and throws an unhandled failure.
   void conclude_wait();
 
+  /// Sends on the launches that its lanes hold back.
+  void flush();
+  /// For the flusher, and never blocks: does so if one is due. Gives when to
+  /// call again, or nothing if none has been held for a while.
+  std::optional<tuning_clock::time_point> flush_overdue(tuning_clock::time_point now);
+
   /// Waits for the commands submitted so far.
   void finish();
   /// Events after which no command that has been submitted is pending.
@@ -93,6 +101,9 @@ private:
 
   static constexpr std::size_t many_held = 4096;
 
+  static std::vector<ref<lane_set>> all_open();
+  void watch_held(lane& target);
+  bool is_holding() const;
   void wait_for_backlog();
   void add_upstream(const lane_set* other);
   std::unique_lock<std::mutex> lock_for(event_span dependencies);
@@ -127,6 +138,10 @@ private:
   /// For this many more commands, a link of a chain, by buffers or by events, gets its own native
   /// event. It is renewed whenever one was missed, so chains go without, and forks stay concurrent.
   std::atomic<std::uint32_t> exact_budget_ = 64;
+  /// The generation of the flusher that watches the set, or 0.
+  std::uint64_t watched_in_ = 0;
+  std::atomic<bool> has_held_ = false;
+  tuning_clock::time_point last_held_seen_; ///< The flusher's own.
   /// Lanes keep no events, since those would keep the set alive.
   bool is_retired_ = false;
 };

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <limits>
+#include <map>
 
 namespace sycl::detail::settings {
 namespace {
@@ -19,12 +20,17 @@ std::string_view value_of(const char* variable) {
 }
 
 /// Any number but 0 is on, as DPC++ has levels for some of these.
-bool switch_of(const char* variable, bool fallback) {
-  const auto value = to_lower(value_of(variable));
-  if (value.empty()) return fallback;
+std::optional<bool> to_switch(std::string_view value) {
   if (const auto number = to_number(value)) return *number != 0;
   if (value == "on" || value == "true" || value == "yes") return true;
   if (value == "off" || value == "false" || value == "no") return false;
+  return std::nullopt;
+}
+
+bool switch_of(const char* variable, bool fallback) {
+  const auto value = to_lower(value_of(variable));
+  if (value.empty()) return fallback;
+  if (const auto is_on = to_switch(value)) return *is_on;
   reject(variable, "one of 0, 1, off, on, false, true, no and yes");
 }
 
@@ -61,6 +67,28 @@ trace_levels trace() {
 }
 
 bool validate() { return switch_of("PISYCL_VALIDATE", false); }
+
+optimizations optimize() {
+  const auto value = to_lower(value_of("PISYCL_OPTIMIZE"));
+  if (const auto is_on = to_switch(value)) return {*is_on, *is_on, *is_on};
+  optimizations chosen;
+  const std::map<std::string_view, bool*> words{{"specialize", &chosen.specializes},
+                                                {"fuse", &chosen.fuses},
+                                                {"replay", &chosen.replays},
+                                                {"eager", &chosen.is_eager},
+                                                {"report", &chosen.reports}};
+  for (const auto word : split(value, ',')) {
+    if (word.empty()) continue;
+    if (!words.contains(word))
+      throw_error(errc::invalid, "PISYCL_OPTIMIZE: '", word,
+                  "' is not one of specialize, fuse, replay, eager and report, which commas "
+                  "separate; on and off stand alone");
+    *words.at(word) = true;
+  }
+  if (!chosen.specializes && !chosen.fuses && !chosen.replays)
+    chosen.specializes = chosen.fuses = chosen.replays = true;
+  return chosen;
+}
 
 std::string cache_directory() {
   if (!switch_of("SYCL_CACHE_PERSISTENT", true)) return {};

@@ -26,6 +26,19 @@ trace_levels trace();
 /// PISYCL_VALIDATE
 bool validate();
 
+/// What the runtime does by itself to launches that repeat.
+struct optimizations {
+  bool specializes = false;
+  bool fuses = false;
+  bool replays = false;
+  /// Each is done at the first chance, whether it pays or not, and compiling is waited for.
+  bool is_eager = false;
+  /// Each tuned kernel gets a line on standard error.
+  bool reports = false;
+};
+/// PISYCL_OPTIMIZE
+optimizations optimize();
+
 /// The kernel cache's folder, from SYCL_CACHE_DIR, XDG_CACHE_HOME or HOME. It may not exist yet.
 /// Empty if SYCL_CACHE_PERSISTENT is off, or none of the three is set.
 std::string cache_directory();

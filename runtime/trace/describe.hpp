@@ -29,6 +29,7 @@ std::string describe(pi_argument_kind value);
 std::string describe(pi_native_kind value);
 
 std::string describe(const pi_launch* launch);
+inline std::string describe(const pi_launch& launch) { return describe(&launch); }
 std::string describe(const pi_rect_copy* copy);
 std::string describe(const pi_image_desc* desc);
 inline std::string describe(const pi_image_desc& desc) { return describe(&desc); }

@@ -92,7 +92,18 @@ void replace_queue_entries(pi_function_table& table) {
   table.piEnqueueKernelLaunch = [](pi_queue queue, pi_kernel kernel, const pi_launch* launch,
                                    std::uint32_t count, const pi_event* waits, pi_event* event) {
     count_ordering(count, event);
+    ++discrete_state.launches;
     return cpu.piEnqueueKernelLaunch(queue, kernel, launch, count, waits, event);
+  };
+  table.piextEnqueueKernelSequence = [](pi_queue queue, std::uint32_t count,
+                                        const pi_kernel* kernels, const pi_launch* launches) {
+    if (discrete_state.refuses_sequences)
+      return fail(PI_ERROR_OUT_OF_RESOURCES, "no sequences now");
+    discrete_state.launches_in_sequences += count;
+    pi_result result = PI_SUCCESS;
+    for (std::uint32_t i = 0; i < count && result == PI_SUCCESS; ++i)
+      result = cpu.piEnqueueKernelLaunch(queue, kernels[i], &launches[i], 0, nullptr, nullptr);
+    return result;
   };
 }
 

@@ -1,12 +1,7 @@
+#include "Evolution.h"
 #include "Stages.h"
 
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolution.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/IR/Module.h>
 
 using namespace llvm;
 
@@ -16,18 +11,13 @@ uint64_t costOf(Function& Item) {
   constexpr uint64_t OfCall = 30;
   // A loop's bound is often just the range of its counter's type.
   constexpr uint64_t Largest = 1 << 16;
-  DominatorTree Dominators(Item);
-  LoopInfo Loops(Dominators);
-  AssumptionCache Assumptions(Item);
-  const TargetLibraryInfoImpl Known(Item.getParent()->getTargetTriple());
-  TargetLibraryInfo Library(Known);
-  ScalarEvolution Evolution(Item, Library, Assumptions, Dominators, Loops);
+  Evolution Of(Item);
 
   uint64_t Cost = 0;
   for (const BasicBlock& Block : Item) {
     uint64_t Runs = 1;
-    for (const Loop* L = Loops.getLoopFor(&Block); L; L = L->getParentLoop()) {
-      Runs *= Evolution.getSmallConstantMaxTripCount(L);
+    for (const Loop* L = Of.Loops.getLoopFor(&Block); L; L = L->getParentLoop()) {
+      Runs *= Of.Scalars.getSmallConstantMaxTripCount(L);
       if (Runs == 0 || Runs > Largest) return 0;
     }
     for (const Instruction& I : Block) {

@@ -78,7 +78,8 @@ public:
                              {.SubGroupSize = subGroupSize(Work.Request),
                               .MaxWorkGroupSize = PI_CPU_MAX_WORK_GROUP_SIZE,
                               .HasCollectives = true,
-                              .IsCpu = true})),
+                              .IsCpu = true,
+                              .AlwaysContracts = Target.Vectors.hasFusedMultiplyAdd()})),
         M(*Source.Module) {}
 
   std::string run() {

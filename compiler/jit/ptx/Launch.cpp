@@ -5,6 +5,7 @@
 #include "Spaces.h"
 
 #include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/FormatVariadic.h>
 
 using namespace llvm;
@@ -39,6 +40,14 @@ void boundBlocks(Function& Entry, const pi_jit_request& Request) {
     Entry.addFnAttr("nvvm.maxntid", std::to_string(simt::largestBlock(Request)));
 }
 
+/// A sum with a constant is 0, or no smaller than half of that constant's last place.
+bool isNeverSubnormal(const Value* V) {
+  using namespace PatternMatch;
+  const APFloat* Term = nullptr;
+  return match(V, m_FAdd(m_Value(), m_APFloat(Term))) && Term->isFiniteNonZero() &&
+         ilogb(*Term) > -100;
+}
+
 Value* lowerPrimitive(Primitive Kind, CallInst& Call, IRBuilder<>& B) {
   const auto WithSameArguments = [&](Intrinsic::ID Instruction) {
     return B.CreateIntrinsic(Call.getType(), Instruction, SmallVector<Value*>(Call.args()));
@@ -61,7 +70,10 @@ Value* lowerPrimitive(Primitive Kind, CallInst& Call, IRBuilder<>& B) {
                                           {B.getInt32(WholeWarp), Call.getArgOperand(0)}),
                         B.getInt64Ty());
   case Rsqrt:
-    return WithSameArguments(Intrinsic::nvvm_rsqrt_approx_f);
+    // To keep subnormals takes three more instructions.
+    return WithSameArguments(isNeverSubnormal(Call.getArgOperand(0))
+                                 ? Intrinsic::nvvm_rsqrt_approx_ftz_f
+                                 : Intrinsic::nvvm_rsqrt_approx_f);
   case NativeRsqrt:
     return WithSameArguments(Intrinsic::nvvm_rsqrt_approx_ftz_f);
   case NativeSqrt:

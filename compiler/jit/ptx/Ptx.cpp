@@ -117,7 +117,8 @@ std::string compileForPtx(const Job& Work) {
                                       {.SubGroupSize = ptx::WarpSize,
                                        .MaxWorkGroupSize = PI_GPU_MAX_WORK_GROUP_SIZE,
                                        .HasCollectives = false,
-                                       .HasTextures = true});
+                                       .HasTextures = true,
+                                       .AlwaysContracts = true});
   // Folds pow(x, 2) and its kin while they are still calls.
   simplify(*Narrow.Entry, *Machine);
   ptx::lowerPrint(*Narrow.Entry);

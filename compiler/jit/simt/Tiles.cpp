@@ -1,6 +1,7 @@
 // A local accessor's row length is a run-time value, where CUDA's is a constant that gives
 // immediate offsets and 16-byte loads. Most tiles are as wide as their work-group, so the kernel
 // tests for that and runs a copy of itself that knows it.
+#include "Closure.h"
 #include "Primitives.h"
 #include "Simt.h"
 #include "Spaces.h"
@@ -16,20 +17,6 @@ using namespace llvm;
 
 namespace pisycl::jit::simt {
 namespace {
-
-bool isOnlyRead(const Value& Pointer) {
-  return all_of(Pointer.users(), [](const User* U) {
-    return isa<LoadInst>(U) || (isa<GetElementPtrInst>(U) && isOnlyRead(*U));
-  });
-}
-
-/// Where in the closure `Load` reads, if it does.
-std::optional<int64_t> closureOffset(const LoadInst& Load) {
-  int64_t Offset = 0;
-  const Value* Base =
-      GetPointerBaseWithConstantOffset(Load.getPointerOperand(), Offset, Load.getDataLayout());
-  return isa<Argument>(Base) ? std::optional(Offset) : std::nullopt;
-}
 
 /// The members of the closure that multiply an index into local memory.
 SmallSetVector<LoadInst*, 4> findRowLengths(Function& Kernel) {
@@ -49,7 +36,7 @@ SmallSetVector<LoadInst*, 4> findRowLengths(Function& Kernel) {
       if (auto* Cast = dyn_cast<CastInst>(Factor)) Factor = Cast->getOperand(0);
       if (auto* Load = dyn_cast<LoadInst>(Factor); Load && Load->getType()->isIntegerTy() &&
                                                    Load->getType()->getIntegerBitWidth() >= 16 &&
-                                                   closureOffset(*Load))
+                                                   memberOffset(*Load))
         Lengths.insert(Load);
     }
   }
@@ -61,7 +48,7 @@ SmallSetVector<LoadInst*, 4> findRowLengths(Function& Kernel) {
 void specializeTiles(Function& Kernel, const pi_jit_request& Request) {
   Argument* Closure = Kernel.getArg(0);
   if (!Request.has_groups || Request.local_size[0] == 0 || Request.local_size[1] < 2 ||
-      !isOnlyRead(*Closure))
+      !onlyReadsClosure(Kernel))
     return;
   const auto Lengths = findRowLengths(Kernel);
   if (Lengths.empty()) return;
@@ -75,7 +62,7 @@ void specializeTiles(Function& Kernel, const pi_jit_request& Request) {
   for (LoadInst* Length : Lengths) {
     Constant* Guess = ConstantInt::get(Length->getType(), Request.local_size[0]);
     Twins[Length]->replaceAllUsesWith(Guess);
-    Value* Member = B.CreateConstInBoundsGEP1_64(B.getInt8Ty(), Closure, *closureOffset(*Length));
+    Value* Member = B.CreateConstInBoundsGEP1_64(B.getInt8Ty(), Closure, *memberOffset(*Length));
     Value* Actual = B.CreateAlignedLoad(Length->getType(), Member, Length->getAlign());
     AllMatch = B.CreateAnd(AllMatch, B.CreateICmpEQ(Actual, Guess));
   }

@@ -68,6 +68,10 @@ void __pisycl_sub_group_barrier() noexcept;
 std::uint32_t __pisycl_shuffle(std::uint32_t value, std::uint32_t lane) noexcept;
 std::uint64_t __pisycl_ballot(bool predicate) noexcept;
 
+/// How many rounds a loop should make, if it counts up to this, for its loads of consecutive
+/// elements to merge into the widest. It is a power of two, and a constant after the JIT.
+[[gnu::const]] std::size_t __pisycl_run_length() noexcept;
+
 /// Whether work-items are the SIMD lanes of a CPU. It is a constant after the JIT.
 [[gnu::const]] bool __pisycl_is_cpu() noexcept;
 /// Whether the target supplies the collectives below. It is a constant after the JIT.

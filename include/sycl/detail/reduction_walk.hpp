@@ -101,6 +101,8 @@ public:
     };
     if (__pisycl_is_cpu()) {
       walk_block(visit);
+    } else if constexpr (Dimensions == 1) {
+      walk_runs(visit);
     } else {
       walk_strided(visit);
     }
@@ -133,6 +135,25 @@ private:
     }
   }
 
+  /// The whole launch sweeps the range, a short run to a work-item, so that a GPU can load each run
+  /// at once. Two runs with no test between them have their loads in flight together.
+  template <class Visitor>
+  void walk_runs(const Visitor& visit) const {
+    const std::size_t length = __pisycl_run_length();
+    const std::size_t stride = __pisycl_global_size(0) * length;
+    std::size_t first = __pisycl_global_id(0) * length;
+    const auto run = [&] {
+      for (std::size_t k = 0; k < length; ++k) visit(id<1>(first + k));
+      first += stride;
+    };
+    while (first + stride + length <= count_) {
+      run();
+      run();
+    }
+    if (first + length <= count_) run();
+    for (; first < count_; ++first) visit(id<1>(first));
+  }
+
   /// The whole launch sweeps the range. Four calls with no test between them let a GPU have their
   /// loads in flight together.
   template <class Visitor>
@@ -143,11 +164,7 @@ private:
     const auto step = [&] {
       visit(index);
       position += stride;
-      if constexpr (Dimensions == 1) {
-        index = position;
-      } else {
-        detail::advance(index, stride_, extent_);
-      }
+      detail::advance(index, stride_, extent_);
     };
     while (position + 3 * stride < count_) {
       step();

@@ -1,0 +1,15 @@
+// The one thread that compiles tuned kernels. It starts on demand, and sleeps when it has no job.
+#pragma once
+
+#include <functional>
+
+namespace sycl::detail::background {
+
+/// Runs `job`, which does not throw, after those before it. It never runs if the program ends
+/// first, or if there can be no thread.
+void run(std::function<void()> job);
+
+/// For the program's exit: drops all jobs, now and later, but waits for one that has started.
+void stop();
+
+} // namespace sycl::detail::background
