@@ -103,8 +103,10 @@ PI_DEFINE_ENUM(pi_device_feature, PI_DEVICE_FEATURES);
   X(PI_PARTITION_L1_CACHE, 64)
 PI_DEFINE_ENUM(pi_partition, PI_PARTITIONS);
 
-/* Bits. A transfer queue mostly carries copies. */
-#define PI_QUEUE_FLAGS(X) X(PI_QUEUE_DEFAULT, 0) X(PI_QUEUE_PROFILING, 1) X(PI_QUEUE_TRANSFER, 2)
+/* Bits. A transfer queue mostly carries copies. The last lets a plugin keep launches that repeat in
+ * a form that starts sooner, and is given only to one that has piextEnqueueKernelSequence. */
+#define PI_QUEUE_FLAGS(X) \
+  X(PI_QUEUE_DEFAULT, 0) X(PI_QUEUE_PROFILING, 1) X(PI_QUEUE_TRANSFER, 2) X(PI_QUEUE_REPLAYS, 4)
 PI_DEFINE_ENUM(pi_queue_flags, PI_QUEUE_FLAGS);
 
 #define PI_EVENT_INFOS(X) X(PI_EVENT_INFO_STATUS, 0) /* a uint64_t that holds a pi_event_status */

@@ -135,6 +135,9 @@ void pi::entry::piEnqueueKernelLaunch(pi_queue queue, pi_kernel kernel, const pi
   for (std::size_t i = 0; i < given.size(); ++i) arguments[i] = const_cast<void*>(given[i].data);
 
   enqueue(queue, {num_waits, waits, event}, [&](driver::stream stream) {
+    // An idle device starts a graph sooner than a launch, but a busy one leaves a longer gap.
+    if (try_replay != nullptr && queue->is_known_idle() && try_replay(*queue, {&kernel, 1}, launch))
+      return;
     const driver::function form = plan.is_narrow ? kernel->narrow : kernel->wide();
     plan.argument.number = queue->launch_count.fetch_add(1, std::memory_order_relaxed) + 1;
     const auto run = [&](pi_gpu_print_log* log) {

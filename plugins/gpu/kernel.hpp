@@ -100,4 +100,9 @@ namespace pi::gpu {
 launch_plan checked_plan(const pi_queue_t& queue, const pi_kernel_t& kernel,
                          const pi_launch& launch);
 
+/// Runs the launches as a graph if they keep coming, and else gives false. Needs the device
+/// current. It is null unless the backend links pi_gpu_replay.
+[[gnu::weak, gnu::visibility("hidden")]] bool
+try_replay(pi_queue_t& queue, std::span<const pi_kernel> kernels, const pi_launch* launches);
+
 } // namespace pi::gpu

@@ -18,8 +18,9 @@ lane clean_lane(device_context& device) {
 pi_queue_t::pi_queue_t(pi_context context, pi_device device, pi_queue_flags flags,
                        std::optional<driver::stream> given)
     : context(context), device(context->member(device)),
-      is_profiled((flags & PI_QUEUE_PROFILING) != 0), lane(clean_lane(this->device)),
-      stream(given.value_or(lane.stream)), logs_(*context->memory.pool_for(PI_USM_HOST, nullptr)) {}
+      is_profiled((flags & PI_QUEUE_PROFILING) != 0), may_replay((flags & PI_QUEUE_REPLAYS) != 0),
+      lane(clean_lane(this->device)), stream(given.value_or(lane.stream)),
+      logs_(*context->memory.pool_for(PI_USM_HOST, nullptr)) {}
 
 pi_queue_t::~pi_queue_t() {
   // A lane counts as free once its own stream is idle, and the program's may be gone by now.
@@ -39,6 +40,7 @@ void pi_queue_t::launch_with_log(const std::function<void(pi_gpu_print_log*)>& l
 }
 
 void pi_queue_t::report(progress done) {
+  reported_.store(done.launch, std::memory_order_relaxed);
   print(done);
   pi::report_failure(*lane.failure, done.launch);
 }

@@ -28,6 +28,10 @@ struct pi_queue_t : pi::ref_counted<pi_queue_t> {
     return {launch_count.load(std::memory_order_relaxed),
             log_count_.load(std::memory_order_acquire)};
   }
+  /// Whether a wait has outlasted all launches.
+  bool is_known_idle() const {
+    return reported_.load(std::memory_order_relaxed) == enqueued().launch;
+  }
   /// Calls `launch`, which puts a kernel in the stream, with a log for it. Needs the device
   /// current.
   void launch_with_log(const std::function<void(pi_gpu_print_log*)>& launch);
@@ -40,6 +44,7 @@ struct pi_queue_t : pi::ref_counted<pi_queue_t> {
   const pi::ref<pi_context_t> context;
   pi::gpu::device_context& device;
   const bool is_profiled;
+  const bool may_replay;
   const pi::gpu::lane lane;
   const pi::gpu::driver::stream stream;
   /// The number of the latest launch.
@@ -49,6 +54,7 @@ struct pi_queue_t : pi::ref_counted<pi_queue_t> {
   std::mutex replays_mutex;
 
 private:
+  std::atomic<std::uint64_t> reported_ = 0;
   std::mutex log_mutex_;
   pi::print_logs logs_;
   /// Counts a log only once its kernel is in the stream, so that no wait frees it too early.

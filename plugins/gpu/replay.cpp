@@ -10,10 +10,10 @@
 namespace pi::gpu {
 namespace {
 
-/// A graph takes longer to start than a launch, and some ten launches' time a node to make.
-constexpr std::size_t shortest_graph = 3;
-constexpr unsigned sightings_for_graph = 3;
-constexpr std::size_t max_sequences = 128;
+constexpr std::size_t max_sequences = 512;
+
+/// To make a graph takes about as long as it saves in this many uses.
+unsigned sightings_for_graph(std::size_t launches) { return launches < 4 ? 8 : 3; }
 
 /// One launch, as the graph has it.
 class recorded_launch {
@@ -78,7 +78,7 @@ public:
   /// Gives false, and launches nothing, if there is no graph for them. Needs the device current.
   bool try_launch(std::span<const pi_kernel> kernels, const pi_launch* launches) {
     sequence& seen = find(kernels);
-    if (++seen.sightings < sightings_for_graph) return false;
+    if (++seen.sightings < sightings_for_graph(kernels.size())) return false;
     try {
       if (update(seen, launches)) {
         seen.graph->launch(queue_.stream);
@@ -134,16 +134,19 @@ private:
   std::uint64_t time_ = 0;
 };
 
+bool try_replay(pi_queue_t& queue, std::span<const pi_kernel> kernels, const pi_launch* launches) {
+  if (!queue.may_replay) return false;
+  const std::lock_guard lock(queue.replays_mutex);
+  if (!queue.replays) queue.replays = std::make_shared<replays>(queue);
+  return queue.replays->try_launch(kernels, launches);
+}
+
 } // namespace pi::gpu
 
 void pi::entry::piextEnqueueKernelSequence(pi_queue queue, uint32_t count, const pi_kernel* kernels,
                                            const pi_launch* launches) {
-  if (count >= gpu::shortest_graph) {
-    const std::lock_guard lock(queue->replays_mutex);
-    if (!queue->replays) queue->replays = std::make_shared<gpu::replays>(*queue);
-    const auto current = queue->device.make_current();
-    if (queue->replays->try_launch({kernels, count}, launches)) return;
-  }
+  const auto current = queue->device.make_current();
+  if (count > 1 && gpu::try_replay(*queue, {kernels, count}, launches)) return;
   for (uint32_t i = 0; i < count; ++i)
     piEnqueueKernelLaunch(queue, kernels[i], &launches[i], 0, nullptr, nullptr);
 }

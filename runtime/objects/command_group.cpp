@@ -33,6 +33,7 @@ void command_group::require(accessor_impl& accessor) {
     throw_error(errc::invalid, "a sub-buffer starts at byte ", accessor.buffer_start, ", but ",
                 device().label(), " needs a multiple of ", base_alignment);
   }
+  accessors_.reserve(usual_accessors);
   accessors_.emplace_back(&accessor);
 }
 

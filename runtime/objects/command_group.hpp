@@ -79,7 +79,10 @@ public:
   /// A group has a bundle or constants of its own. Both throw errc::invalid if it has the other.
   void use_bundle(bundle_impl& bundle);
   constant_values& own_constants();
-  void note_slot(const void* slot, bool is_local) { copied_slots_.push_back({slot, is_local}); }
+  void note_slot(const void* slot, bool is_local) {
+    copied_slots_.reserve(usual_accessors);
+    copied_slots_.push_back({slot, is_local});
+  }
   void set_kernel(kernel_record& record, const launch_shape& shape,
                   std::span<const std::byte> closure, bool user_has_groups);
 
@@ -107,6 +110,8 @@ public:
   ref<recorded_command> freeze_as(recorded_command& frozen, const launch_shape& shape);
 
 private:
+  static constexpr std::size_t usual_accessors = 8;
+
   struct native_argument {
     std::vector<std::byte> bytes;
     pi_argument_kind kind;

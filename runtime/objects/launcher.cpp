@@ -91,6 +91,7 @@ std::size_t command_group::reserve_local_memory(std::size_t size, std::size_t al
 
 void command_group::set_kernel(kernel_record& record, const launch_shape& shape,
                                std::span<const std::byte> closure, bool user_has_groups) {
+  captured_.reserve(copied_slots_.size());
   for (const auto& [address, is_local] : copied_slots_) {
     // The others are in temporaries, or behind pointers.
     const std::size_t offset = reinterpret_cast<std::uintptr_t>(address) -

@@ -91,6 +91,8 @@ public:
   state(const build_target& target, const tuning_policy& policy)
       : target_(target), policy_(policy) {}
 
+  const tuning_policy& policy() const { return policy_; }
+
   const compiled_kernel& get(const kernel_code& code, const launch_shape& shape) {
     variant_list& variants = kernels_[code.index];
     if (const variant* found = variants.find(shape)) [[likely]]
@@ -160,6 +162,8 @@ kernel_cache::kernel_cache(const plugin& plugin, pi_context context, pi_device d
     : state_(std::make_unique<state>(build_target{plugin, context, device}, policy)) {}
 
 kernel_cache::~kernel_cache() = default;
+
+const tuning_policy& kernel_cache::policy() const { return state_->policy(); }
 
 const compiled_kernel& kernel_cache::get(kernel_record& record, const launch_shape& shape) {
   return state_->get(code_of(record), shape);

@@ -33,6 +33,8 @@ public:
                const tuning_policy& policy = {});
   ~kernel_cache();
 
+  const tuning_policy& policy() const;
+
   /// The kernel to launch with `shape`, of which the local size and the rough extent count. The
   /// caller has checked the local size against the device's limits. A hit takes no lock and
   /// allocates nothing. A miss reads the disk cache or runs the JIT, and delays only the callers

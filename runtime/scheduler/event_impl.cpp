@@ -100,6 +100,7 @@ void event_impl::set_wait_list(std::span<const ref<event_impl>> dependencies) {
 
 void event_impl::keep_places(std::span<event_impl* const> dependencies) {
   enqueued_after_.clear();
+  enqueued_after_.reserve(dependencies.size());
   for (const event_impl* each : dependencies) {
     if (each->is_known_done()) continue;
     place& kept = enqueued_after_.emplace_back(each->original,

@@ -75,7 +75,7 @@ public:
 
   /// Orders the held commands of all queues.
   std::uint64_t hold_serial = 0;
-  /// How many of the owners are `tracked_event`s.
+  /// How many `tracked_event`s there are. Together they count as one owner.
   std::atomic<std::uint32_t> trackers = 0;
   /// The kernel, if this is the command that prints its stream.
   ref<event_impl> stands_for;
@@ -138,26 +138,30 @@ inline event_impl* command_of(const ref<event_impl>& event) {
 class tracked_event {
 public:
   tracked_event() = default;
-  explicit tracked_event(ref<event_impl> event) : event_(std::move(event)) {
-    if (event_) event_->trackers.fetch_add(1, std::memory_order_relaxed);
-  }
-  tracked_event(const tracked_event& other) : tracked_event(other.event_) {}
-  tracked_event(tracked_event&&) noexcept = default;
+  explicit tracked_event(const ref<event_impl>& event) : tracked_event(event.get(), {}) {}
+  tracked_event(const tracked_event& other) : tracked_event(other.event_, {}) {}
+  tracked_event(tracked_event&& other) noexcept : event_(std::exchange(other.event_, nullptr)) {}
   tracked_event& operator=(tracked_event other) noexcept {
     std::swap(event_, other.event_);
     return *this;
   }
   ~tracked_event() {
-    if (event_) event_->trackers.fetch_sub(1, std::memory_order_relaxed);
+    if (event_ != nullptr && event_->trackers.fetch_sub(1, std::memory_order_acq_rel) == 1)
+      event_->release();
   }
 
-  event_impl* get() const { return event_.get(); }
+  event_impl* get() const { return event_; }
   event_impl* operator->() const { return get(); }
-  explicit operator bool() const { return static_cast<bool>(event_); }
+  explicit operator bool() const { return event_ != nullptr; }
   bool operator==(const tracked_event&) const = default;
 
 private:
-  ref<event_impl> event_;
+  tracked_event(event_impl* event, std::nullptr_t) : event_(event) {
+    if (event_ != nullptr && event_->trackers.fetch_add(1, std::memory_order_relaxed) == 0)
+      event_->retain();
+  }
+
+  event_impl* event_ = nullptr;
 };
 
 /// Borrowed for the length of a call.

@@ -12,8 +12,7 @@ using stage = event_impl::stage;
 
 /// CLOCK_MONOTONIC, as the plugins use, or 0 if nobody can ask.
 std::uint64_t timestamp(const event_impl& event) {
-  if (!event.lanes || !event.lanes->is_profiling()) return 0;
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+  return event.lanes && event.lanes->is_profiling() ? profiling_clock() : 0;
 }
 
 bool plugin_can_wait_for(const event_impl& dependency, const lane_set& lanes) {

@@ -30,6 +30,7 @@ open_sets& registry() {
 
 lane_set::lane_set(context_impl& context, device_impl& device, const options& wanted)
     : context_(&context), device_(device), in_order_(wanted.in_order), profiling_(wanted.profiling),
+      replays_(!profiling_ && context.kernels(device).policy().replays),
       errors_(wanted.on_error, context.on_error) {}
 
 ref<lane_set> lane_set::open(context_impl& context, device_impl& device, const options& wanted) {
@@ -248,7 +249,8 @@ lane& lane_set::choose_lane(const device_work& work, event_span dependencies) {
     return idle != choices.end() ? *idle : choices[turn_++ % choices.size()];
   };
   lane& chosen = pick();
-  const int flags = (transfers ? PI_QUEUE_TRANSFER : 0) | (profiling_ ? PI_QUEUE_PROFILING : 0);
+  const int flags = (transfers ? PI_QUEUE_TRANSFER : 0) | (profiling_ ? PI_QUEUE_PROFILING : 0) |
+                    (replays_ ? PI_QUEUE_REPLAYS : 0);
   chosen.open(api(), context_->native(), device_.native(), static_cast<pi_queue_flags>(flags));
   return chosen;
 }
@@ -261,7 +263,7 @@ bool lane_set::seal(lane& target, event_span dependencies) {
   const std::size_t others = last->owners() - 1;
   if (others == 0) return false;
   // A link of a chain is seldom asked about again.
-  if (others <= last->trackers.load(std::memory_order_relaxed) ||
+  if ((others == 1 && last->trackers.load(std::memory_order_relaxed) != 0) ||
       std::ranges::find(dependencies, last) != dependencies.end()) {
     const std::uint32_t budget = exact_budget_.load(std::memory_order_relaxed);
     if (budget == 0) return false;

@@ -121,6 +121,7 @@ private:
   device_impl& device_;
   const bool in_order_;
   const bool profiling_;
+  const bool replays_;
   error_sink errors_;
 
   std::mutex mutex_;

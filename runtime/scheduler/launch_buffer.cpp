@@ -11,9 +11,10 @@ constexpr std::size_t long_enough = 32;
 constexpr std::size_t very_long = 64;
 constexpr std::size_t longest = 128;
 
-// A longer pause after a launch costs more than holding it can gain.
-constexpr std::chrono::microseconds patience_for_sequence{5};
-constexpr std::chrono::microseconds patience_for_fusion{50};
+/// A longer pause after a launch costs more than holding it can gain.
+tuning_clock::duration patience_for(const pi_launch& launch) {
+  return std::chrono::microseconds(5 + (items_of(launch) >> 16));
+}
 
 watched_launch watch(const kernel_launch& work, closure_bytes closure) {
   return {work.kernel, work.launch, closure, *work.tuner, work.tuner->observe(work.launch, closure),
@@ -33,6 +34,7 @@ void launch_buffer::add(const kernel_launch& work, closure_bytes closure, pi_eve
 
   const auto now = tuning_clock::now();
   sends_sequences_ = policy.replays;
+  has_sent_ = false;
   const bool has_joined = gather(next, now);
   const bool is_unclear = next.profile == nullptr && next.tuner.is_learning();
   judge_last_hold(has_joined || last_was_small_ ? hold_predictor::joined
@@ -45,7 +47,7 @@ void launch_buffer::add(const kernel_launch& work, closure_bytes closure, pi_eve
   if (!is_small) send_ready();
   last_held_ = &next.tuner;
   last_was_small_ = is_small;
-  last_held_at_ = tuning_clock::now();
+  expects_next_by_ = (has_sent_ ? tuning_clock::now() : now) + patience_for(next.launch);
   deadline_.store((ready_.empty() ? group_since_ : ready_since_) + policy.hold_limit,
                   std::memory_order_release);
 }
@@ -57,7 +59,7 @@ bool launch_buffer::gather(const watched_launch& next, tuning_clock::time_point 
   group_since_ = now;
   takes_short_ = next.profile != nullptr && (*next.profile)->is_element_wise() &&
                  items_of(next.launch) <= next.tuner.policy.most_replayed;
-  if (next.profile != nullptr && items_of(next.launch) >= next.tuner.policy.fewest_specialized[1])
+  if (next.profile != nullptr && launch_group::may_have_variant(next))
     group_.try_add(next);
   else
     take(next.kernel, next.launch, next.closure);
@@ -113,9 +115,8 @@ void launch_buffer::flush() {
 }
 
 void launch_buffer::judge_last_hold(hold_predictor::outcome if_soon, tuning_clock::time_point now) {
-  const auto patience = last_was_small_ ? patience_for_sequence : patience_for_fusion;
   if (kernel_tuner* const last = std::exchange(last_held_, nullptr))
-    last->holding.learn(now - last_held_at_ > patience ? hold_predictor::late : if_soon);
+    last->holding.learn(now > expects_next_by_ ? hold_predictor::late : if_soon);
 }
 
 void launch_buffer::send_all() {
@@ -125,6 +126,7 @@ void launch_buffer::send_all() {
 }
 
 void launch_buffer::send_ready() {
+  has_sent_ = true;
   for (std::size_t i = 0; i < ready_.size(); ++i) {
     arguments_[i].data = &closures_[ready_[i].closure_offset];
     launches_[i].num_args = 1;

@@ -78,8 +78,9 @@ private:
   bool takes_short_ = false;
   bool sends_sequences_ = false;
   kernel_tuner* last_held_ = nullptr;
-  tuning_clock::time_point last_held_at_;
+  tuning_clock::time_point expects_next_by_;
   bool last_was_small_ = false;
+  bool has_sent_ = false; ///< During this `add`, which then took a while.
   /// When the first launch came, of the group and of those that are ready.
   tuning_clock::time_point group_since_, ready_since_;
   std::atomic<tuning_clock::time_point> deadline_{};

@@ -26,6 +26,7 @@ public:
   template <class Visit>
   void for_each(region where, Visit visit) const {
     if (where.empty()) return;
+    if (runs_.size() == 1) return visit(where, runs_.begin()->second);
     auto run = std::prev(runs_.upper_bound(where.begin));
     for (std::size_t begin = where.begin; begin < where.end;) {
       const Value& value = run->second;

@@ -32,6 +32,13 @@ public:
     return true;
   }
 
+  /// There is a new reason to try.
+  void encourage() {
+    set(score_, highest_score / 2);
+    set(retry_interval_, first_interval);
+    set(until_retry_, first_interval);
+  }
+
   void learn(outcome what) {
     const int score = std::min(get(score_) + what, highest_score);
     set(score_, score);

@@ -101,6 +101,7 @@ void kernel_tuner::add_profile(const observation& seen, bool may_compile) {
   if (!refusal.empty()) is_done_ = true;
   if (!made || is_done_) return;
   if (count == 0) is_element_wise_ = made->is_element_wise();
+  if (made->is_element_wise()) holding.encourage();
   profiles_[count] = std::make_shared<const kernel_profile>(std::move(*made));
   profile_count_.store(count + 1, std::memory_order_release);
   is_done_ = count + 1 == max_profiles;
@@ -124,7 +125,9 @@ const tuned_kernel* kernel_tuner::variant_for(const variant_plan& plan, std::uin
       variants_.erase(std::ranges::find_if_not(variants_, is_taken));
     found = variants_.insert(variants_.end(), {plan});
   }
-  const heat::step next = policy.is_eager ? heat::step::compile : found->use.add(items);
+  // Now and then a group is cut short by chance.
+  const heat::step next =
+      policy.is_eager ? heat::step::compile : found->use.add(items, plan.parts.size() > 1 ? 4 : 2);
   if (next == heat::step::wait) return nullptr;
   found->is_awaited = true;
   start(lock,

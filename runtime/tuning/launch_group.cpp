@@ -39,6 +39,11 @@ bool launch_group::is_fusable(const watched_launch& next) {
          profile.source.code->required_sub_group_size == 0 && next.launch.local_memory_size == 0;
 }
 
+bool launch_group::may_have_variant(const watched_launch& next) {
+  return is_fusable(next) ||
+         next.tuner.policy.specializes_at(items_of(next.launch), (*next.profile)->facts.has_loops);
+}
+
 bool launch_group::has_room_for(const watched_launch& next) const {
   const kernel_profile& profile = **next.profile;
   const member& first = members_.front();
@@ -177,10 +182,9 @@ void launch_group::drain(launch_sink& sink) {
     awaits_fusion = fused == nullptr;
   }
   for (const member& each : members_) {
-    const tuning_policy& policy = each.tuner->policy;
     const bool specializes =
-        policy.specializes && !awaits_fusion &&
-        items_of(each.launch) >= policy.fewest_specialized[each.facts().facts.has_loops];
+        !awaits_fusion &&
+        each.tuner->policy.specializes_at(items_of(each.launch), each.facts().facts.has_loops);
     if (!specializes || !try_launch({&each, 1}, variant_for({&each, 1}), sink))
       sink.take(each.kernel, each.launch,
                 std::span(closures_).subspan(each.offset, each.end - each.offset));

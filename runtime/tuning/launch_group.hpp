@@ -28,8 +28,10 @@ protected:
 /// Neighbouring launches that can run as one kernel. It keeps its storage for the next ones.
 class launch_group {
 public:
-  /// Whether `next`, which has a profile, could ever be fused.
+  // Whether `next`, which has a profile, could ever be fused, and whether that or anything else
+  // could give it another kernel.
   static bool is_fusable(const watched_launch& next);
+  static bool may_have_variant(const watched_launch& next);
 
   bool is_empty() const { return members_.empty(); }
   /// Copies `next`, which has a profile, if the group is empty or that changes no result.

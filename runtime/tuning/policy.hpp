@@ -25,6 +25,9 @@ struct tuning_policy : settings::optimizations {
         packs(is_gpu || is_eager), max_closure_size(max_closure_size) {}
 
   bool does_anything() const { return specializes || fuses || replays; }
+  bool specializes_at(std::uint64_t items, bool has_loops) const {
+    return specializes && (is_eager || items >= (has_loops ? 1 << 10 : 1 << 14));
+  }
 
   /// Whether a thread gains from running several work-items, and from aligned pointers.
   bool packs = false;
@@ -32,8 +35,6 @@ struct tuning_policy : settings::optimizations {
 
   /// A smaller launch goes straight to the plugin.
   std::uint64_t fewest_watched = is_eager || replays ? 0 : 1024;
-  /// Without loops, and with.
-  std::uint64_t fewest_specialized[2] = {is_eager ? 0U : 1U << 14, is_eager ? 0U : 1024U};
   std::uint64_t fewest_fused = is_eager ? 0 : 1 << 15;
   /// Packed, a launch must still fill the device.
   std::uint64_t fewest_packed_threads = is_eager ? 0 : 1 << 16;
@@ -50,10 +51,11 @@ public:
 
   /// Counts a launch. The cache is worth a look ever more seldom. The JIT is worth its time once
   /// the work has gone on for about as long as that takes.
-  step add(std::uint64_t items) {
+  step add(std::uint64_t items, std::uint64_t fewest_launches = 2) {
     if (++launches_ == 1) since_ = tuning_clock::now();
     items_ += items;
-    const bool is_much = launches_ >= 64 || (launches_ >= 2 && items_ >= std::uint64_t{1} << 21);
+    const bool is_much =
+        launches_ >= 64 || (launches_ >= fewest_launches && items_ >= std::uint64_t{1} << 21);
     if (is_much && tuning_clock::now() - since_ >= std::chrono::milliseconds(50))
       return step::compile;
     return std::has_single_bit(launches_) ? step::look_in_cache : step::wait;

@@ -4,6 +4,7 @@
 #include <support/errors.hpp>
 
 #include <numeric>
+#include <unistd.h>
 
 namespace tuning_test {
 namespace {
@@ -75,8 +76,7 @@ TEST_F(Variants, BuffersOfTwoDimensionsAreFusedOnAnOutOfOrderQueue) {
     });
     unordered.wait();
   };
-  step();
-  EXPECT_EQ(count_of(" + ", report(step)), 2);
+  EXPECT_EQ(count_of(" + ", report([&] { step(), step(); })), 2);
   EXPECT_EQ(z.get_host_access()[11][63], 12.0F * 13);
 }
 
@@ -185,8 +185,11 @@ TEST(ByDefault, AChainThatKeepsRunningIsFusedInTheBackground) {
     ++rounds;
   };
   testing::internal::CaptureStderr();
-  // Standard error is now a file.
-  EXPECT_TRUE(eventually([&] { return step(), std::ftell(stderr) > 0; }));
+  eventually([&] {
+    step();
+    std::string text(4096, ' ');
+    return pread(STDERR_FILENO, text.data(), text.size(), 0) > 0 && count_of("fused", text) > 0;
+  });
   step();
   EXPECT_THAT(testing::internal::GetCapturedStderr(), HasSubstr("fused"));
   ints actual(count);

@@ -102,9 +102,9 @@ std::string survey(const Job& Work) {
   }
   const auto Integers =
       mayTakeConstants(Kernel) ? usefulIntegers(Kernel) : std::vector<pi_jit_integer>();
-  // A math function is many instructions on any target.
+  // A math function is many instructions, and takes many registers.
   const size_t Size =
-      Kernel.getInstructionCount() + 30 * count_if(instructions(Kernel), isInexactMath);
+      Kernel.getInstructionCount() + 150 * count_if(instructions(Kernel), isInexactMath);
   append(Bytes, pi_jit_survey{.is_tunable = true,
                               .is_plain = IsPlain,
                               .has_loops = hasLoops(Kernel),

@@ -34,6 +34,8 @@ struct Stream {
   // A bit for each byte of the element.
   uint64_t AlwaysTouched = 0;
   uint64_t AlwaysWritten = 0;
+  /// The elements of the whole pack.
+  Value* Loaded = nullptr;
 
   int64_t size() const { return Start.Stride[0]; }
 };
@@ -175,10 +177,14 @@ private:
     return Test;
   }
 
-  Value* rowSize(IRBuilder<>& At, Value* Closure) const {
-    Value* Member = At.CreateConstInBoundsGEP1_64(
-        At.getInt8Ty(), Closure, Tuning.trailer_offset + offsetof(pi_jit_trailer, row_size));
+  Value* fromTrailer(IRBuilder<>& At, Value* Closure, size_t Offset) const {
+    Value* Member =
+        At.CreateConstInBoundsGEP1_64(At.getInt8Ty(), Closure, Tuning.trailer_offset + Offset);
     return At.CreateZExt(At.CreateLoad(At.getInt32Ty(), Member), At.getInt64Ty());
+  }
+
+  Value* rowSize(IRBuilder<>& At, Value* Closure) const {
+    return fromTrailer(At, Closure, offsetof(pi_jit_trailer, row_size));
   }
 
   void buildBody(Function& Plain, Function& Staged, Function* Test) {
@@ -225,7 +231,7 @@ private:
 
   /// Between the arrays and the stage.
   void move(Value* First, Value* Stage, bool Outwards) {
-    for (const auto [Number, Each] : enumerate(Streams)) {
+    for (auto [Number, Each] : enumerate(Streams)) {
       if (!(Outwards ? Each.Writes : Each.Reads)) continue;
       Value* Offset =
           B.CreateAdd(B.CreateMul(First, B.getInt64(Each.size())), B.getInt64(Each.Start.Offset));
@@ -242,8 +248,22 @@ private:
       if (Outwards) std::swap(From, To);
       const int64_t Width = Each.size() * Count;
       Type* Pieces = FixedVectorType::get(B.getIntNTy(8 * Each.PieceSize), Width / Each.PieceSize);
-      B.CreateAlignedStore(B.CreateAlignedLoad(Pieces, From, Align(Width)), To, Align(Width));
+      Value* Content = B.CreateAlignedLoad(Pieces, From, Align(Width));
+      if (!Outwards) Each.Loaded = Content;
+      B.CreateAlignedStore(Outwards && Each.Loaded ? after(Each.Loaded, Content) : Content, To,
+                           Align(Width));
     }
+  }
+
+  /// `Content`, once `Loaded` has arrived. On an H100 a store that catches up with the load of its
+  /// own place halves the kernel's speed.
+  Value* after(Value* Loaded, Value* Content) {
+    Value* Zero =
+        B.CreateZExtOrTrunc(fromTrailer(B, Kernel.getArg(0), offsetof(pi_jit_trailer, zero)),
+                            Content->getType()->getScalarType());
+    Value* Late = B.CreateAnd(B.CreateExtractElement(Loaded, uint64_t{0}), Zero);
+    return B.CreateInsertElement(
+        Content, B.CreateXor(B.CreateExtractElement(Content, uint64_t{0}), Late), uint64_t{0});
   }
 
   static void keepRolled(Instruction& Latch) {
