@@ -54,7 +54,10 @@ void pi_queue_t::submit(command& next, std::span<const pi_event> waits, pi_event
       ++unused_event_count_;
     }
     runs_now = work.is_tiny && next.waits.empty() && has_reached(sequence - 1);
-    if (!runs_now) pool_.start();
+    if (runs_now)
+      pool_.note_tiny_command();
+    else
+      pool_.start();
   } catch (...) {
     next.waits.clear();
     throw;

@@ -126,6 +126,43 @@ TEST(Balance, TaskThatWasShortIsSharedOnceItProvesLong) {
   EXPECT_GT(work.history, 1e-6F);
 }
 
+TEST(Herald, StopsWakingWorkersAfterFalseAlarmsAndStartsAgainOnceRight) {
+  herald guess;
+  const auto wakes_after_pause = [&] {
+    guess.on_sleep();
+    return guess.on_tiny_command();
+  };
+  EXPECT_FALSE(guess.on_tiny_command());
+  EXPECT_TRUE(wakes_after_pause());
+  EXPECT_FALSE(guess.on_tiny_command());
+  EXPECT_TRUE(wakes_after_pause());
+  EXPECT_FALSE(wakes_after_pause());
+  std::this_thread::sleep_for(std::chrono::nanoseconds(2 * spinner::patience_ns));
+  guess.on_shared_task();
+  EXPECT_FALSE(wakes_after_pause());
+
+  // This thread may be held up between the command and the task.
+  bool wakes = false;
+  for (int attempt = 0; attempt < 100 && !wakes; ++attempt) {
+    guess.on_shared_task();
+    wakes = wakes_after_pause();
+  }
+  EXPECT_TRUE(wakes);
+}
+
+TEST(Affinity, AWorkerThatHasSleptMayUseEveryCpuAgain) {
+  const auto cpus = allowed_cpus();
+  thread_pool pool(2, cpus);
+  for (int round = 0; round < 3; ++round) {
+    std::latch both(2);
+    run_as_guest(pool, function_task(2, [&](auto, auto) {
+                   EXPECT_EQ(allowed_cpus(), cpus);
+                   both.arrive_and_wait();
+                 }));
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+}
+
 struct SystemFiles : testing::Test {
   void write(const std::string& name, const std::string& text) const {
     std::filesystem::create_directories((folder.path() / name).parent_path());

@@ -52,6 +52,7 @@ void thread_pool::fan_out(const task& work, std::uint64_t begin, float expected_
           ? max_chunks_per_share
           : std::clamp(expected_ns / width_ / chunk_ns, min_chunks_per_share, max_chunks_per_share);
   const auto chunks = place.led.open(work, begin, static_cast<unsigned>(chunks_per_share), owner);
+  herald_.on_shared_task();
   summon(static_cast<unsigned>(std::min<std::uint64_t>(chunks, width_) - 1));
   if ((!takes_guests_ || sleeping_guests_.load() != 0) && !first_seat_taken_.load()) wake_standby();
 

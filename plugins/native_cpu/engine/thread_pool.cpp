@@ -15,6 +15,28 @@ constexpr std::uint64_t min_stay_ns = 50'000;
 constexpr long min_nap_ns = 250'000;
 constexpr long max_nap_ns = 4'000'000;
 
+/// Linux often wakes a thread on the core of its waker, above all in a virtual machine, where an
+/// idle core looks taken. A guest goes on running, so a worker sleeps barred from its core.
+class away_from_cpu {
+public:
+  /// Does nothing if `cpu` is negative, or the only one that the thread may use.
+  explicit away_from_cpu(int cpu) {
+    if (cpu < 0 || sched_getaffinity(0, sizeof allowed_, allowed_.data()) != 0) return;
+    cpu_mask others = allowed_;
+    CPU_CLR_S(cpu, sizeof others, others.data());
+    is_barred_ = sched_setaffinity(0, sizeof others, others.data()) == 0;
+  }
+  away_from_cpu(const away_from_cpu&) = delete;
+  away_from_cpu& operator=(const away_from_cpu&) = delete;
+  ~away_from_cpu() {
+    if (is_barred_) sched_setaffinity(0, sizeof allowed_, allowed_.data());
+  }
+
+private:
+  cpu_mask allowed_{};
+  bool is_barred_ = false;
+};
+
 } // namespace
 
 void thread_pool::post(runnable& item) noexcept {
@@ -91,7 +113,11 @@ void thread_pool::work() {
     searching_.fetch_sub(1);
     const auto epoch = epoch_.load();
     if (stopping_.load()) return;
-    if (!has_work()) sleep_on(epoch_, epoch);
+    if (!has_work()) {
+      herald_.on_sleep();
+      const away_from_cpu away(guest_cpu_.load(std::memory_order_relaxed));
+      sleep_on(epoch_, epoch);
+    }
     searching_.fetch_add(1);
     sleeping_.fetch_sub(1);
   }

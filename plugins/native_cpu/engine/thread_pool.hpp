@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/herald.hpp"
 #include "engine/job.hpp"
 #include "engine/ready_list.hpp"
 
@@ -42,6 +43,11 @@ public:
   /// Has a thread of the pool attend to `item` within microseconds, if one is free.
   void post(runnable& item) noexcept;
   bool has_posted() const { return !ready_.is_empty(); }
+
+  /// Says that a thread of the program runs a tiny command itself.
+  void note_tiny_command() noexcept {
+    if (herald_.on_tiny_command() && width_ > 1) summon(workers_.load(std::memory_order_relaxed));
+  }
 
   /// Runs all of `work`, on other threads too if that is faster. Guests know it by `owner`.
   void execute(const task& work, seat& place, const void* owner) noexcept;
@@ -107,8 +113,11 @@ private:
   }
 
   void note_guest() {
-    if (takes_guests_ && !guest_came_.load(std::memory_order_relaxed))
+    if (!takes_guests_) return;
+    if (!guest_came_.load(std::memory_order_relaxed))
       guest_came_.store(true, std::memory_order_relaxed);
+    if (const int cpu = sched_getcpu(); cpu != guest_cpu_.load(std::memory_order_relaxed))
+      guest_cpu_.store(cpu, std::memory_order_relaxed);
   }
   bool take_first_seat() {
     return !first_seat_taken_.load(std::memory_order_relaxed) &&
@@ -157,9 +166,13 @@ private:
   alignas(line_size) std::atomic<bool> first_seat_taken_{false};
   /// Since the standby last looked.
   alignas(line_size) std::atomic<bool> guest_came_{false};
+  /// Where a guest last ran, or -1.
+  std::atomic<int> guest_cpu_{-1};
   std::atomic<unsigned> sleeping_guests_{0};
   std::atomic<std::uint32_t> standby_epoch_{0};
   std::atomic<bool> standby_dormant_{false};
+
+  alignas(line_size) herald herald_;
 
   std::mutex threads_mutex_;
   std::vector<pthread_t> threads_;

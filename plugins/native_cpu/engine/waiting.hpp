@@ -36,6 +36,9 @@ inline void wake_on(std::atomic<std::uint32_t>& word, int count = INT_MAX) {
 /// Paces one busy wait.
 class spinner {
 public:
+  /// A few times what it costs to sleep and be woken.
+  static constexpr std::uint64_t patience_ns = 200'000;
+
   /// Waits for an instant. Gives false once the wait has lasted so long that sleep is better.
   bool pause() {
     __builtin_ia32_pause();
@@ -54,8 +57,6 @@ public:
   std::uint64_t elapsed_ns() const { return elapsed_; }
 
 private:
-  /// A few times what it costs to sleep and be woken.
-  static constexpr std::uint64_t patience_ns = 200'000;
   static constexpr std::uint64_t yield_interval_ns = 10'000;
   static constexpr unsigned rounds_between_clocks = 16;
 
