@@ -6,7 +6,8 @@ add_custom_command(OUTPUT random_kernels.cpp DEPENDS generate-kernels
   COMMAND generate-kernels random_kernels.cpp ${PISYCL_RANDOM_KERNELS})
 set_source_files_properties(random_kernels.cpp PROPERTIES COMPILE_OPTIONS -w)
 
-pisycl_program_test(simd_test SOURCES lanes_test.cpp ${CMAKE_CURRENT_BINARY_DIR}/random_kernels.cpp)
+pisycl_program_test(simd_test SOURCES lanes_test.cpp loops_test.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/random_kernels.cpp)
 target_include_directories(simd_test PRIVATE .)
 
 # The same kernels for the oldest x86-64, which has neither masked accesses nor gathers.

@@ -49,6 +49,33 @@ TEST_F(Lanes, DivisionIsExactAtTheEndsOfItsType) {
   });
 }
 
+TEST_F(Lanes, DivisionOfLongsIsExactAtEveryMagnitude) {
+  expect_as_on_host(63 * 128, [](std::size_t i) {
+    const unsigned long top = (2UL << i / 128) - 1;
+    const unsigned long divisor = (top >> i % 61 % (i / 128 + 1)) | 1;
+    const unsigned long dividend = top / divisor * divisor - i % 2;
+    const long negative = -static_cast<long>(dividend);
+    return std::array<unsigned long, 5>{
+        dividend / divisor, dividend % divisor, dividend / 7,
+        static_cast<unsigned long>(negative / static_cast<long>(divisor)),
+        static_cast<unsigned long>(negative % 320)};
+  });
+}
+
+TEST_F(Lanes, ALoopOverInputsLargerThanTheCacheGivesItsWholeOutput) {
+  const std::size_t n =
+      queue.get_device().get_info<sycl::info::device::global_mem_cache_size>() / 10 + 1;
+  shared_array<unsigned> in(queue, 2 * n), out(queue, n);
+  std::iota(in.begin(), in.end(), 0U);
+  queue.parallel_for(n, [=, in = in.data(), out = out.data(), rows = 2](std::size_t i) {
+    unsigned sum = 0;
+    for (int row = 0; row < rows; ++row) sum += in[row * n + i];
+    out[i] = sum;
+  });
+  queue.wait();
+  for (std::size_t i = 0; i < n; ++i) ASSERT_EQ(out[i], static_cast<unsigned>(n + 2 * i));
+}
+
 TEST_F(Lanes, AnOutputLargerThanTheCacheIsWhole) {
   const std::size_t n =
       queue.get_device().get_info<sycl::info::device::global_mem_cache_size>() / 3;

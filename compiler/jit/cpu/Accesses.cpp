@@ -12,6 +12,8 @@ using namespace llvm;
 namespace pisycl::jit::cpu {
 namespace {
 
+constexpr int64_t CacheLine = 64;
+
 /// The stores around `Store` if they fill a structure of `Members` of its type, by member. Nothing
 /// between them touches memory, so all can wait for the last.
 SmallVector<StoreInst*> storesOfStructure(StoreInst& Store, int64_t Members) {
@@ -53,6 +55,17 @@ public:
         Stored(isa<StoreInst>(I) ? I.getOperand(0) : nullptr) {}
 
   Value* emit() {
+    if (Stored || !isScattered(L.Of(Pointer), Size)) return byShape();
+    if (Value* Known = L.Early.lookup(&I)) return Known;
+    auto& Load = cast<LoadInst>(I);
+    if (const auto Along = L.Walking.find(&I); Along != L.Walking.end() && !L.Mask)
+      return loadAlongWalk(L, Load, Along->second, [&] { return byShape(); });
+    Value* Together = loadWithNeighbours(L, Load);
+    return Together ? Together : byShape();
+  }
+
+private:
+  Value* byShape() {
     const Shape Address = L.Of(Pointer);
     const auto Guarded = [&](function_ref<Value*()> Fast) {
       return L.ifGuard(L.guard(Pointer), Fast, [&] { return L.replicate(I); });
@@ -72,7 +85,6 @@ public:
     });
   }
 
-private:
   /// Gives the loaded value, or null for a store.
   Value* finish(Instruction* Made) const {
     Made->copyMetadata(I, {LLVMContext::MD_tbaa});
@@ -96,6 +108,7 @@ private:
     Value* Start = L.advance(L.base(Pointer), B.getInt64(L.Width - 1), Backwards ? -Size : 0);
     Value* Contents = Stored ? Ordered(L.vector(Stored)) : nullptr;
     Type* Wide = L.widen(Element);
+    if (!L.Mask && !Stored && L.Items.streams()) prefetch(Start, Backwards);
     if (!L.Mask) return Stored ? storeWhole(Contents, Start) : Ordered(plain(Wide, Start, nullptr));
     if (Stored) return finish(B.CreateMaskedStore(Contents, Start, Alignment, Ordered(L.Mask)));
     return Ordered(finish(B.CreateMaskedLoad(Wide, Start, Alignment, Ordered(L.Mask))));
@@ -137,9 +150,22 @@ private:
     });
   }
 
-  /// An output too large for the cache goes around it, which saves reading it first.
+  /// The processor's own prefetcher stops at the end of each page.
+  void prefetch(Value* Start, bool Backwards) const {
+    constexpr int64_t Page = 4096;
+    const auto Fetch = [&] {
+      for (int64_t At = 0; At < Size * L.Width; At += CacheLine)
+        B.CreateIntrinsic(Intrinsic::prefetch, {Start->getType()},
+                          {B.CreatePtrAdd(Start, B.getInt64(At + (Backwards ? -Page : Page))),
+                           /*write*/ B.getInt32(0), /*locality*/ B.getInt32(3),
+                           /*data*/ B.getInt32(1)});
+      return nullptr;
+    };
+    L.ifGuard(B.CreateNot(L.Items.overflowsCache(B)), [] { return nullptr; }, Fetch);
+  }
+
+  /// An output that would not stay in the cache goes around it, which saves reading it first.
   Value* storeWhole(Value* Contents, Value* Start) const {
-    constexpr int64_t CacheLine = 64;
     const int64_t Bytes = std::min(Size * L.Width, CacheLine);
     const auto Cached = [&] { return plain(nullptr, Start, Contents); };
     if (Bytes < 16 || !L.Items.mayStream(cast<StoreInst>(I))) return Cached();

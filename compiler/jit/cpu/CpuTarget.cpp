@@ -89,11 +89,16 @@ public:
     canonicalize(Item);
     const Layout Items(Item, Work.Request, Target.Vectors);
     widenIndices(Item, Items);
+    collapseRepeats(Item);
     lowerIds(Item, Items, Memory);
     spreadPrivateArrays(Item, Items, Memory);
     inlineMath(Item, Target.Vectors);
     apply(Tidy);
     canonicalize(Item);
+    if (hoistConditionalLoads(Item)) {
+      apply(Tidy);
+      canonicalize(Item);
+    }
     checkpoint(M, "work-item");
 
     const uint64_t Cost = costOf(Item);
@@ -106,6 +111,7 @@ public:
 
     apply(Optimize);
     if (Items.Width == 1) apply(VectorizeLoops);
+    hoistDivisions(Driver);
     fenceStreamingStores(Driver);
     if (!Target.Vectors.hasMaskRegisters()) widenMasks(Driver, Target.Vectors);
     checkpoint(M, "optimized");

@@ -28,6 +28,10 @@ Value* speculate(Lanes& L, const Instruction& I, function_ref<Value*(Value*)> Ma
   return Copy;
 }
 
+bool dividesSigned(const Instruction& I) {
+  return I.getOpcode() == Instruction::SDiv || I.getOpcode() == Instruction::SRem;
+}
+
 Value* lastLane(Lanes& L, Value* Base, int64_t Stride) {
   return L.advance(Base, L.B.getInt64(L.Width - 1), Stride);
 }
@@ -44,7 +48,7 @@ Value* endsAgree(Lanes& L, Instruction& I, const Derivation& How, Value* Base) {
 
   Value* AtLast = speculate(L, I, [&](Value* V) { return V == Moving ? Last : L.base(V); });
   Holds = B.CreateAnd(Holds, B.CreateICmpEQ(AtLast, lastLane(L, Base, How.Result.Stride)));
-  if (I.getOpcode() != Instruction::SDiv && I.getOpcode() != Instruction::SRem) return Holds;
+  if (!dividesSigned(I)) return Holds;
   // Unsigned division stood in for signed.
   return B.CreateAnd(Holds, B.CreateIsNotNeg(B.CreateOr({First, Last, L.base(I.getOperand(1))})));
 }
@@ -98,11 +102,11 @@ Value* widenIntrinsic(Lanes& L, IntrinsicInst& Call) {
   return Wide;
 }
 
-/// There is no vector division of integers, but that of doubles is exact up to 32 bits. It does not
+/// There is no vector division of integers, but that of doubles is exact up to 52 bits. It does not
 /// trap either, whatever an inactive lane holds.
 Value* divideAsDoubles(Lanes& L, const Instruction& I) {
   IRBuilder<>& B = L.B;
-  const bool Signed = I.getOpcode() == Instruction::SDiv || I.getOpcode() == Instruction::SRem;
+  const bool Signed = dividesSigned(I);
   const auto Real = [&](Value* V) {
     return B.CreateCast(Signed ? Instruction::SIToFP : Instruction::UIToFP, V,
                         L.widen(B.getDoubleTy()));
@@ -114,6 +118,30 @@ Value* divideAsDoubles(Lanes& L, const Instruction& I) {
                                  B.CreateFDiv(Top, Real(Divisor)), Dividend->getType());
   if (I.getOpcode() == Instruction::SDiv || I.getOpcode() == Instruction::UDiv) return Quotient;
   return B.CreateSub(Dividend, B.CreateMul(Quotient, Divisor));
+}
+
+/// Divides 64-bit integers as doubles if those of all active lanes are small enough.
+Value* divideLongs(Lanes& L, const Instruction& I) {
+  constexpr uint64_t Limit = uint64_t{1} << 52;
+  IRBuilder<>& B = L.B;
+  const auto Shifted = [&](unsigned Operand) {
+    return B.CreateAdd(L.vector(I.getOperand(Operand)),
+                       L.splat(B.getInt64(dividesSigned(I) ? Limit / 2 : 0)));
+  };
+  Value* Dividend = Shifted(0);
+  Value* Large = B.CreateICmpUGE(B.CreateOr(Dividend, Shifted(1)), L.splat(B.getInt64(Limit)));
+  return L.ifGuard(
+      B.CreateNot(L.any(L.where(Large))), [&] { return divideAsDoubles(L, I); },
+      [&] { return L.replicate(I); });
+}
+
+/// Null unless `I` has a vector form that may round differently. A tuned kernel finds more values
+/// to be the same in all lanes than the general one does, and must give the same bits.
+Value* uniformMath(Lanes& L, Instruction& I) {
+  Value* Mask = std::exchange(L.Mask, nullptr);
+  Value* Wide = widenMath(L, I);
+  L.Mask = Mask;
+  return Wide ? L.B.CreateExtractElement(Wide, uint64_t{0}) : nullptr;
 }
 
 } // namespace
@@ -141,6 +169,10 @@ Value* widenPure(Lanes& L, Instruction& I) {
 
   const bool MayTrap = I.isIntDivRem() && !isa<ConstantInt>(I.getOperand(1));
   if (MayTrap && I.getType()->getIntegerBitWidth() <= 32) return divideAsDoubles(L, I);
+  // Only AVX-512 converts vectors of these, and no vector has the high half of their products.
+  if (I.isIntDivRem() && I.getType()->isIntegerTy(64) && L.Vectors.hasMaskRegisters() &&
+      (MayTrap || !cast<ConstantInt>(I.getOperand(1))->getValue().abs().isPowerOf2()))
+    return divideLongs(L, I);
   Instruction* Wide = Retyped(AsVector);
   if (MayTrap) {
     const IRBuilderBase::InsertPointGuard Restore(L.B);
@@ -165,7 +197,8 @@ void emitInstruction(Lanes& L, Instruction& I) {
   }
   const bool AllLanesAgree =
       all_of(I.operand_values(), [&](Value* V) { return L.Of(V).isUniform(); });
-  Value* Base = AllLanesAgree ? L.copy(I, AsBase) : speculate(L, I, AsBase);
+  Value* Base = AllLanesAgree ? uniformMath(L, I) : speculate(L, I, AsBase);
+  if (!Base) Base = L.copy(I, AsBase);
   if (!I.getType()->isVoidTy()) L.setBase(&I, Base);
   if (How.Result.Form != Shape::Guarded) return;
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Layout.h"
-#include "Shapes.h"
+#include "Walks.h"
 
 namespace pisycl::jit::cpu {
 
@@ -69,6 +69,9 @@ public:
   const unsigned Width;
   /// The active lanes, of which there is at least one. Null if all are.
   llvm::Value* Mask = nullptr;
+  Walks Walking;
+  /// The vectors of loads further on in the block, which came with an earlier one.
+  llvm::DenseMap<const llvm::Instruction*, llvm::Value*> Early;
 
 private:
   using Variables = llvm::DenseMap<const llvm::Value*, llvm::AllocaInst*>;
@@ -100,6 +103,12 @@ void emitInstruction(Lanes& L, llvm::Instruction& I);
 llvm::Value* widenPure(Lanes& L, llvm::Instruction& I);
 /// The vector that results, if any, from a load or a store.
 llvm::Value* widenAccess(Lanes& L, llvm::Instruction& I);
+/// The vector of a load, from a tile that serves several iterations. `Plain` serves the others.
+llvm::Value* loadAlongWalk(Lanes& L, llvm::LoadInst& Load, const Walk& Along,
+                           llvm::function_ref<llvm::Value*()> Plain);
+/// The vector of a load if later ones read the members beside it, which it makes `Early`. Else
+/// null.
+llvm::Value* loadWithNeighbours(Lanes& L, llvm::LoadInst& Load);
 llvm::Value* widenUpdate(Lanes& L, llvm::AtomicRMWInst& Update);
 /// The vector of a math function that has a form of its own for vectors. Else null.
 llvm::Value* widenMath(Lanes& L, llvm::Instruction& I);

@@ -4,6 +4,7 @@
 
 #include <pi/cpu_kernel.h>
 
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 
@@ -63,20 +64,29 @@ Layout::Layout(Function& Kernel, const pi_jit_request& Request, Simd Vectors) {
   const Needs Uses(Kernel);
   if (Request.has_groups) copy(Request.local_size, LocalSize);
   RunsGroups = Uses.Groups;
-  StreamedBytes = Uses.StreamedBytes;
   LaneAxis = chooseLaneAxis(Kernel, Uses, LocalSize);
   std::swap(LocalSize[0], LocalSize[LaneAxis]);
-  if (Uses.SubGroups)
+  if (Uses.SubGroups) {
     Width = subGroupSize(Request);
-  else if (Uses.Groups || is_contained(Uses.Ids, true))
-    Width = chooseWidth(Forecast(Kernel, LaneAxis), Uses, Vectors);
+  } else if (Uses.Groups || is_contained(Uses.Ids, true)) {
+    const Forecast Expected(Kernel, LaneAxis);
+    Width = chooseWidth(Expected, Uses, Vectors);
+    // Loops over several dimensions, as in a product of matrices, come back to their data.
+    const bool Reuses = Expected.CarriedBits != 0 && (Uses.Ids[1] || Uses.Ids[2]);
+    // Streaming stores are not ordered by the atomics that follow them.
+    if (!Uses.Groups && !Uses.HasAtomicsOrArrays && !Expected.StoresInLoop && !Reuses)
+      StreamedBytes = Expected.TouchedBytes;
+  }
   if (RunsGroups) fitToGroup(Uses.SubGroups, Vectors);
 }
 
 bool Layout::mayStream(const StoreInst& Store) const {
   const Value* Output = getUnderlyingObject(Store.getPointerOperand());
-  return StreamedBytes != 0 &&
-         none_of(instructions(*Store.getFunction()), [&](const Instruction& I) {
+  return streams() && none_of(instructions(*Store.getFunction()), [&](const Instruction& I) {
+           // Each streaming store goes all the way to memory, even if another replaces it.
+           if (isa<StoreInst>(I))
+             return I.getOperand(1) == Store.getPointerOperand() && &I != &Store &&
+                    (isPotentiallyReachable(&Store, &I) || isPotentiallyReachable(&I, &Store));
            return isa<LoadInst>(I) && getUnderlyingObject(I.getOperand(0)) == Output;
          });
 }

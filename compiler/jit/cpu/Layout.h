@@ -55,9 +55,11 @@ struct Layout {
   /// Whether the global ids of a vector count up along axis 0 and never cross a multiple of 2^31.
   bool keepsNarrowIdsInOrder() const { return !RunsGroups || (ByRows && fillsVectors()); }
 
+  /// Whether the kernel passes once through its arrays.
+  bool streams() const { return StreamedBytes != 0; }
   /// Whether `Store` is of an output that the kernel only streams through.
   bool mayStream(const llvm::StoreInst& Store) const;
-  /// An i1: whether those outputs are larger than the cache.
+  /// An i1: whether those arrays together are larger than the cache.
   llvm::Value* overflowsCache(llvm::IRBuilder<>& B) const;
 
   /// False if the kernel cannot tell one work-group from another.

@@ -23,6 +23,11 @@ struct Shape {
   bool operator==(const Shape&) const = default;
 };
 
+/// Whether the lanes of an access to `Size` bytes are too far apart for loads of whole vectors.
+inline bool isScattered(Shape Address, uint64_t Size) {
+  return !Address.hasBase() || llvm::AbsoluteValue(Address.Stride) > 4 * Size;
+}
+
 /// An instruction's shape, and what its guard must test beyond the guards of its operands.
 struct Derivation {
   enum Test : uint8_t {

@@ -29,11 +29,18 @@ llvm::Value* idBehind(const llvm::Value& V);
 /// Computes affine indices in 64 bits where that is the same, and removes those calls.
 void widenIndices(llvm::Function& Item, const Layout& Items);
 
+/// Drops the repetitions of a copy from one place to another, in a loop or in a row.
+void collapseRepeats(llvm::Function& Item);
+
 /// Computes ids, sizes and local memory from those arguments.
 void lowerIds(llvm::Function& Item, const Layout& Items, PrivateMemory& Memory);
 
 /// Moves the arrays that could not become registers to private memory, with a copy for each lane.
 void spreadPrivateArrays(llvm::Function& Item, const Layout& Items, PrivateMemory& Memory);
+
+/// Moves loads out of loops that write nothing, with the conditions under which they run. Gives
+/// whether there were any. `Item` must be in the form that ControlFlow asks for.
+bool hoistConditionalLoads(llvm::Function& Item);
 
 /// As pi_cpu_kernel::cost, for a function whose loops are all natural.
 uint64_t costOf(llvm::Function& Item);
@@ -59,6 +66,10 @@ llvm::StringRef stemOf(const llvm::CallInst& Call);
 
 /// Whether the vector form of `I` may round differently from the scalar one.
 bool roundsByWidth(const llvm::Instruction& I);
+
+/// Divides before a loop by both values between which the loop picks its divisor. No pass that
+/// simplifies may follow.
+void hoistDivisions(llvm::Function& F);
 
 /// For a processor without mask registers. No pass that simplifies may follow.
 void widenMasks(llvm::Function& F, Simd Vectors);

@@ -3,7 +3,7 @@
 #include "Primitives.h"
 #include "Stages.h"
 
-#include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 
 #include <cmath>
@@ -23,16 +23,9 @@ std::optional<unsigned> axisOfId(const Instruction& I) {
 
 Needs::Needs(const Function& Kernel) : Instructions(Kernel.getInstructionCount()) {
   using enum Primitive;
-  SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> BackEdges;
-  FindFunctionBackedges(Kernel, BackEdges);
-  bool Streams = BackEdges.empty();
   for (const Instruction& I : instructions(Kernel)) {
-    // Streaming stores are not ordered by the atomics that follow them.
-    Streams &= !I.isAtomic() && !isa<AllocaInst>(I);
-    if (isa<StoreInst>(I)) {
-      StreamedBytes += Kernel.getDataLayout().getTypeStoreSize(getLoadStoreType(&I));
-      StoresBytes |= getLoadStoreType(&I)->isIntegerTy(8);
-    }
+    HasAtomicsOrArrays |= I.isAtomic() || isa<AllocaInst>(I);
+    StoresBytes |= isa<StoreInst>(I) && getLoadStoreType(&I)->isIntegerTy(8);
     const auto Kind = primitiveOf(I);
     if (!Kind) continue;
     if (const auto Axis = axisOfId(I)) Ids[*Axis] = true;
@@ -45,7 +38,6 @@ Needs::Needs(const Function& Kernel) : Instructions(Kernel.getInstructionCount()
     Groups |= is_contained({LocalId, GroupId, LocalMemory, GroupScratch, WorkGroupBarrier}, *Kind);
   }
   Groups |= SubGroups || Collectives;
-  if (Groups || !Streams) StreamedBytes = 0;
 }
 
 std::unique_ptr<Shapes> shapesAlong(Function& Kernel, unsigned Axis) {
@@ -63,15 +55,24 @@ Forecast::Forecast(Function& Kernel, unsigned Axis) {
   constexpr double TypicalTrips = 8;
   const auto Analysis = shapesAlong(Kernel, Axis);
   const Shapes& Of = *Analysis;
+  SmallDenseMap<const Value*, uint64_t> Touched;
   for (const Instruction& I : instructions(Kernel)) {
     if (!isa<LoadInst, StoreInst>(I)) continue;
-    const Shape Address = Of(getLoadStorePointerOperand(&I));
+    const Value* Pointer = getLoadStorePointerOperand(&I);
+    const Shape Address = Of(Pointer);
     const uint64_t Size = Kernel.getDataLayout().getTypeStoreSize(getLoadStoreType(&I));
-    if (Address.hasBase() && AbsoluteValue(Address.Stride) <= 4 * Size) continue;
     const unsigned Depth = Of.flow().Loops.getLoopDepth(I.getParent());
+    StoresInLoop |= isa<StoreInst>(I) && Depth > 0;
+    if (Address.Stride != 0) {
+      // Loads from one array mostly overlap those of neighbours. A loop runs at least twice.
+      uint64_t& Bytes = Touched[isa<StoreInst>(I) ? Pointer : getUnderlyingObject(Pointer)];
+      Bytes = std::max(Bytes, Depth > 0 ? 2 * Size : Size);
+    }
+    if (!isScattered(Address, Size)) continue;
     Scattered += std::pow(TypicalTrips, Depth);
     ScattersInLoop |= Depth > 0;
   }
+  for (const auto& [Array, Bytes] : Touched) TouchedBytes += Bytes;
   for (const Loop* L : Of.flow().Loops.getLoopsInPreorder()) {
     // Even a loop that carries nothing has a mask or an address.
     unsigned Bits = 32;

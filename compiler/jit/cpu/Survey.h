@@ -17,8 +17,7 @@ struct Needs {
   bool Collectives = false;
   bool StoresBytes = false;
   unsigned Instructions;
-  /// What a work-item writes, if the kernel has no loop, atomic or private array. Else 0.
-  uint64_t StreamedBytes = 0;
+  bool HasAtomicsOrArrays = false;
 };
 
 /// The shapes if lanes ran along `Axis`. Only a guide, as no lane is fixed yet.
@@ -31,6 +30,9 @@ struct Forecast {
   /// Accesses that go lane by lane, weighted by the depth of their loop.
   double Scattered = 0;
   bool ScattersInLoop = false;
+  bool StoresInLoop = false;
+  /// A low guess at the memory that each work-item adds to what the kernel touches.
+  uint64_t TouchedBytes = 0;
   /// The most bits that a lane carries round one loop.
   unsigned CarriedBits = 0;
 };

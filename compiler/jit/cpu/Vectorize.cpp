@@ -18,7 +18,8 @@ public:
   Vectorizer(Function& Into, const Shapes& Of, const Layout& Items, Simd Vectors, Occupancy Filled)
       : L(Into, Of, Items, Vectors), B(L.B), Of(Of), Masked(Of.regions()), Filled(Filled) {}
 
-  void run() {
+  void run(Walks Walking) {
+    L.Walking = std::move(Walking);
     if (Filled != Occupancy::Full) {
       Value* Idle = B.CreateTrunc(L.Items.firstIdleLane(B), B.getInt32Ty());
       EntryMask = B.CreateICmpSLT(B.CreateStepVector(L.widen(B.getInt32Ty())), L.splat(Idle));
@@ -153,6 +154,7 @@ private:
   void emitBody(BasicBlock& Block, BasicBlock* Into, Value* Mask) {
     B.SetInsertPoint(Into);
     L.Mask = Mask;
+    L.Early.clear();
     for (Instruction& I : Block) {
       if (I.isTerminator()) break;
       const auto* Phi = dyn_cast<PHINode>(&I);
@@ -305,11 +307,13 @@ Function& vectorize(Function& Item, const Layout& Items, Simd Vectors, Occupancy
       if (splitInduction(Phi, *Around, *Of)) Split.push_back(&Phi);
   for (PHINode* Phi : Split) Phi->eraseFromParent();
   if (!Split.empty()) Analyze();
+  Walks Walking = Filled == Occupancy::Full ? prepareWalks(Item, *Of) : Walks();
+  if (!Walking.empty()) Analyze();
 
   Function& Into = *Function::Create(Item.getFunctionType(), GlobalValue::ExternalLinkage, "vector",
                                      Item.getParent());
   Into.copyAttributesFrom(&Item);
-  Vectorizer(Into, *Of, Items, Vectors, Filled).run();
+  Vectorizer(Into, *Of, Items, Vectors, Filled).run(std::move(Walking));
   return Into;
 }
 
