@@ -45,8 +45,9 @@ void runPasses(Module& M, TargetMachine& Machine, StringRef Pipeline) {
 }
 
 void checkpoint(const Module& M, StringRef Stage) {
-  if (const char* Dump = std::getenv("PISYCL_JIT_DUMP"); Dump && *Dump && StringRef(Dump) != "0")
-    errs() << "; ---- " << Stage << " ----\n" << M;
+  // Read once, since a program may change its environment while another thread compiles.
+  static const bool Dumps = !is_contained({"", "0"}, StringRef(std::getenv("PISYCL_JIT_DUMP")));
+  if (Dumps) errs() << "; ---- " << Stage << " ----\n" << M;
   std::string Problem;
   raw_string_ostream Stream(Problem);
   if (verifyModule(M, &Stream))

@@ -18,12 +18,13 @@ typedef struct pi_jit_access {
   uint32_t offset;
   pi_bool writes;
   /* If so, the work-item with the global id `id` touches only bytes in [low, high) from the address
-   * pointer + stride[0] * id[0] + stride[1] * id[1] + stride[2] * id[2]. If not, it may touch any
-   * of the pointer's allocation. */
+   * pointer + stride[0] * id[0] + stride[1] * id[1] + stride[2] * id[2]. */
   uint64_t is_regular;
   int64_t stride[3];
   int64_t low;
   int64_t high;
+  /* No byte that it touches is before the pointer plus this. */
+  int64_t least;
 } pi_jit_access;
 
 /* `num_integers` pi_jit_integer follow it, and then `num_accesses` pi_jit_access. */
@@ -33,9 +34,12 @@ typedef struct pi_jit_survey {
   /* Its work-items have no barrier, local memory, sub-group, atomic, image or output, cannot fail,
    * and reach global memory only by the accesses. */
   pi_bool is_plain;
+  /* It may also touch memory that the accesses leave out, even through their members. All of
+   * those then count as writing. */
+  pi_bool has_strays;
   pi_bool has_loops;
   uint32_t instructions;
-  /* The members whose values would simplify its addresses and branches, and change no result. */
+  /* The members whose values would simplify its addresses and branches. */
   uint32_t num_integers;
   uint32_t num_accesses;
 } pi_jit_survey;

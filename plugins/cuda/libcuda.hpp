@@ -22,7 +22,8 @@ namespace pi::cuda {
   X(cuTexObjectCreate) X(cuTexObjectDestroy) X(cuSurfObjectCreate) X(cuSurfObjectDestroy)          \
   X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize) X(cuStreamQuery) X(cuStreamWaitEvent)\
   X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord) X(cuEventSynchronize) X(cuEventQuery)        \
-  X(cuModuleLoadDataEx) X(cuModuleUnload) X(cuModuleGetFunction)                                   \
+  X(cuLibraryLoadData) X(cuLibraryGetModule) X(cuLibraryUnload) X(cuModuleGetFunction)             \
+  X(cuModuleLoadDataEx) X(cuModuleUnload) /* For HIP. */                                            \
   X(cuDeviceGetPCIBusId) X(cuMemGetInfo) X(cuArray3DGetDescriptor)                                 \
   X(cuGraphCreate) X(cuGraphDestroy) X(cuGraphAddKernelNode) X(cuGraphInstantiateWithFlags)        \
   X(cuGraphExecKernelNodeSetParams) X(cuGraphLaunch) X(cuGraphExecDestroy)                         \

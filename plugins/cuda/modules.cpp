@@ -4,20 +4,35 @@
 using namespace pi::cuda;
 
 namespace pi::gpu::driver {
+namespace {
 
-module load(std::string_view binary) {
+/// The driver may use the options for as long as it has the library.
+struct library {
+  ~library() {
+    if (handle) api.cuLibraryUnload(handle);
+  }
+
+  CUlibrary handle = nullptr;
   std::array<char, 4096> log{};
-  std::array names{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+  std::array<CUjit_option, 2> names{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
   std::array<void*, 2> values{log.data(), std::bit_cast<void*>(log.size() - 1)};
-  CUmodule loaded = nullptr;
-  const CUresult result =
-      api.cuModuleLoadDataEx(&loaded, binary.data(), names.size(), names.data(), values.data());
-  if (result != CUDA_SUCCESS)
-    fail(result, log[0] == 0 ? "load the PTX" : std::string("load the PTX (") + log.data() + ')');
-  return std::bit_cast<module>(loaded);
-}
+};
 
-void unload(module handle) noexcept { api.cuModuleUnload(native(handle)); }
+} // namespace
+
+// cuModuleLoadData would stall the launches of all other threads while it compiles.
+loaded_module load(std::string_view binary) {
+  const auto own = std::make_shared<library>();
+  CUmodule loaded = nullptr;
+  CUresult result =
+      api.cuLibraryLoadData(&own->handle, binary.data(), own->names.data(), own->values.data(),
+                            own->names.size(), nullptr, nullptr, 0);
+  if (result == CUDA_SUCCESS) result = api.cuLibraryGetModule(&loaded, own->handle);
+  const std::string log = own->log.data();
+  if (result != CUDA_SUCCESS)
+    fail(result, log.empty() ? "load the PTX" : "load the PTX (" + log + ')');
+  return {own, std::bit_cast<module>(loaded)};
+}
 
 function find_function(module in, const std::string& symbol) {
   CUfunction found = nullptr;

@@ -27,7 +27,7 @@ device_context::~device_context() {
     }
     for (const auto& events : spare_events_)
       for (const driver::event spare : events) driver::destroy(spare);
-    if (fill_module_) driver::unload(fill_module_);
+    fill_module_.reset();
     if (anchor_stream_) driver::destroy(anchor_stream_);
     if (anchor_) driver::destroy(anchor_);
   }
@@ -96,7 +96,7 @@ void device_context::recycle(driver::event used, bool is_timed) noexcept {
 driver::function device_context::fill_kernel() {
   const std::lock_guard lock(setup_mutex_);
   if (!fill_module_) fill_module_ = driver::load(driver::fill_binary);
-  if (!fill_kernel_) fill_kernel_ = driver::find_function(fill_module_, "fill");
+  if (!fill_kernel_) fill_kernel_ = driver::find_function(fill_module_.get(), "fill");
   return fill_kernel_;
 }
 

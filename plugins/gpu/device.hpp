@@ -74,7 +74,7 @@ private:
   std::array<std::vector<driver::event>, 2> spare_events_; ///< By whether timed.
 
   std::mutex setup_mutex_; ///< For all below.
-  driver::module fill_module_ = nullptr;
+  driver::loaded_module fill_module_;
   driver::function fill_kernel_ = nullptr;
   /// A moment that is known on both clocks.
   driver::stream anchor_stream_ = nullptr;

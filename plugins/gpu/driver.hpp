@@ -7,6 +7,7 @@
 #include "common/grid.hpp"
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -105,9 +106,11 @@ struct function_properties {
   std::size_t private_memory_size;
 };
 
+/// Its last owner unloads it, and needs its context current.
+using loaded_module = std::shared_ptr<native_module>;
+
 /// `binary` has a zero byte after its end, and outlives the module.
-module load(std::string_view binary);
-void unload(module handle) noexcept;
+loaded_module load(std::string_view binary);
 function find_function(module in, const std::string& symbol);
 /// Throws PI_ERROR_UNSUPPORTED if the driver does not tell.
 std::vector<std::string> function_names(module in);

@@ -18,19 +18,20 @@ struct pi_program_t : pi::ref_counted<pi_program_t> {
       first = first.substr(0, gap);
     }
     const auto current = device.make_current();
-    narrow = pi::gpu::driver::load(first);
+    owned_narrow_ = pi::gpu::driver::load(first);
+    narrow = owned_narrow_.get();
   }
 
   /// Over the program's own module, which is null if only a kernel of it is known.
   pi_program_t(pi_context context, pi::gpu::driver::module given)
       : context(context), device(context->member(context->only_device("module or kernel"))),
-        narrow(given), is_borrowed_(true) {}
+        narrow(given) {}
 
   ~pi_program_t() {
     device.finish(); // Launches hold no reference, so one may be pending.
     const auto current = device.make_current();
-    if (!is_borrowed_) pi::gpu::driver::unload(narrow);
-    if (wide_) pi::gpu::driver::unload(wide_);
+    owned_narrow_.reset();
+    wide_.reset();
   }
 
   /// A second module is loaded only now, since the driver's compiler is slow and few launches need
@@ -42,7 +43,7 @@ struct pi_program_t : pi::ref_counted<pi_program_t> {
       throw pi::error(PI_ERROR_INVALID_GLOBAL_WORK_SIZE,
                       "the launch exceeds one grid, and the kernel has no form for that");
     if (!wide_) wide_ = pi::gpu::driver::load(wide_binary_);
-    return pi::gpu::driver::find_function(wide_, symbol);
+    return pi::gpu::driver::find_function(wide_.get(), symbol);
   }
 
   const pi::ref<pi_context_t> context;
@@ -55,12 +56,12 @@ struct pi_program_t : pi::ref_counted<pi_program_t> {
 private:
   static constexpr const char* wide_suffix = "$wide";
 
-  bool is_borrowed_ = false;
+  pi::gpu::driver::loaded_module owned_narrow_;
   const std::string binary_;
   bool holds_both_forms_ = false;
   std::string_view wide_binary_;
   std::mutex mutex_;
-  pi::gpu::driver::module wide_ = nullptr;
+  pi::gpu::driver::loaded_module wide_;
 };
 
 struct pi_kernel_t : pi::ref_counted<pi_kernel_t> {

@@ -147,6 +147,13 @@ void pi::entry::piextEnqueueKernelSequence(pi_queue queue, uint32_t count, const
                                            const pi_launch* launches) {
   const auto current = queue->device.make_current();
   if (count > 1 && gpu::try_replay(*queue, {kernels, count}, launches)) return;
-  for (uint32_t i = 0; i < count; ++i)
-    piEnqueueKernelLaunch(queue, kernels[i], &launches[i], 0, nullptr, nullptr);
+  std::exception_ptr refusal;
+  for (uint32_t i = 0; i < count; ++i) {
+    try {
+      piEnqueueKernelLaunch(queue, kernels[i], &launches[i], 0, nullptr, nullptr);
+    } catch (const error&) {
+      if (!refusal) refusal = std::current_exception();
+    }
+  }
+  if (refusal) std::rethrow_exception(refusal);
 }

@@ -2,14 +2,14 @@
 
 #include "gpu/device.hpp"
 
+#include <bit>
 #include <cstring>
-#include <future>
 
 namespace pi::gpu {
 namespace {
 
 constexpr std::size_t tray_size = std::size_t{1} << 20;
-constexpr unsigned max_threads = 8;
+constexpr std::size_t max_threads = 8;
 /// Pinning the trays has a cost, which a program that copies less than this is spared.
 constexpr std::size_t worthwhile_bytes = std::size_t{64} << 20;
 
@@ -21,13 +21,16 @@ struct staging::job {
     std::size_t size; ///< 0 once all are taken.
   };
   piece take() {
-    const std::size_t offset = next.fetch_add(tray_size, std::memory_order_relaxed);
-    return {offset, offset < size ? std::min(tray_size, size - offset) : 0};
+    const std::size_t offset = next.fetch_add(piece_size, std::memory_order_relaxed);
+    return {offset, offset < size ? std::min(piece_size, size - offset) : 0};
   }
 
   std::byte* destination;
   const std::byte* source;
   std::size_t size;
+  /// The bus is idle until the first pieces are in their trays, so a short copy has small ones.
+  std::size_t piece_size =
+      std::clamp(std::bit_floor(size / (4 * max_threads)), tray_size / 4, tray_size);
   std::atomic<std::size_t> next = 0;
 };
 
@@ -37,12 +40,14 @@ staging::~staging() {
 }
 
 bool staging::prepare() {
-  static const std::size_t threads = std::min(std::thread::hardware_concurrency(), max_threads);
+  static const std::size_t threads =
+      std::min<std::size_t>(std::thread::hardware_concurrency(), max_threads);
   if (threads < 2) return false;
   if (!pinned_) pinned_ = driver::allocate(PI_USM_HOST, 2 * threads * tray_size);
   while (pinned_ && trays_.size() < 2 * threads)
     trays_.push_back(
         {static_cast<std::byte*>(pinned_) + trays_.size() * tray_size, driver::create_stream()});
+  if (pinned_ && !crew_) crew_.emplace(threads);
   return pinned_ != nullptr;
 }
 
@@ -84,16 +89,10 @@ bool staging::copy(driver::stream after, void* destination, const void* source, 
   driver::synchronize(after);
 
   job work{static_cast<std::byte*>(destination), static_cast<const std::byte*>(source), size};
-  const auto carry = [&](std::size_t thread) {
+  crew_->run([&](std::size_t thread) {
     const auto current = device_.make_current();
     (is_to_device ? send : fetch)(work, &trays_[2 * thread]);
-  };
-  // A helper that cannot be started is deferred, and finds nothing left to do.
-  std::vector<std::future<void>> helpers;
-  for (std::size_t thread = 1; thread < std::min(trays_.size() / 2, size / tray_size / 2); ++thread)
-    helpers.push_back(std::async(std::launch::async | std::launch::deferred, carry, thread));
-  carry(0);
-  for (std::future<void>& each : helpers) each.get();
+  });
   return true;
 }
 

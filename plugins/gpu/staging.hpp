@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/crew.hpp"
 #include "gpu/driver.hpp"
 
 #include <mutex>
@@ -42,6 +43,7 @@ private:
   std::size_t left_to_driver_ = 0; ///< Bytes.
   void* pinned_ = nullptr;
   std::vector<tray> trays_; ///< Two for each thread.
+  std::optional<crew> crew_;
 };
 
 } // namespace pi::gpu

@@ -9,7 +9,7 @@ using namespace pi::hip;
 
 namespace pi::gpu::driver {
 
-module load(std::string_view binary) {
+loaded_module load(std::string_view binary) {
   platform::check_binary(binary);
   std::array<char, 4096> log{};
   std::array names{hipJitOptionErrorLogBuffer, hipJitOptionErrorLogBufferSizeBytes};
@@ -20,10 +20,9 @@ module load(std::string_view binary) {
   if (result != hipSuccess)
     fail(result,
          log[0] == 0 ? "load the binary" : std::string("load the binary (") + log.data() + ')');
-  return std::bit_cast<module>(loaded);
+  return {std::bit_cast<module>(loaded),
+          [](module handle) { api.hipModuleUnload(native(handle)); }};
 }
-
-void unload(module handle) noexcept { api.hipModuleUnload(native(handle)); }
 
 function find_function(module in, const std::string& symbol) {
   hipFunction_t found = nullptr;

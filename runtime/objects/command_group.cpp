@@ -25,8 +25,7 @@ void command_group::depend_on(const ref<event_impl>& event) {
 }
 
 void command_group::require(accessor_impl& accessor) {
-  if (std::ranges::find(accessors_, &accessor, &ref<accessor_impl>::get) != accessors_.end())
-    return;
+  if (is_required(accessor)) return;
   if (accessor.where == target::host_buffer)
     throw_error(errc::invalid, "a command group cannot use a host accessor");
   if (accessor.buffer_start % base_alignment != 0) {
@@ -76,7 +75,7 @@ ref<event_impl> command_group::submit_with_buffers() {
   for (const auto& accessor : accessors_) {
     if (accessor->storage->is_expired)
       throw_error(errc::invalid, "the buffer of an accessor was destroyed before the submission");
-    requirements_.push_back({accessor->storage.get(), accessor->use});
+    requirements_.emplace_back(accessor->storage.get(), accessor->use);
   }
   node_list<tracked_event> dependencies(&arena_);
   dependencies.reserve(events_.size() + 2 * accessors_.size());
@@ -94,11 +93,12 @@ ref<event_impl> command_group::submit_with_buffers() {
     requirements_[i].use.memory = choose_memory(*accessors_[i]);
   if (kernel_ != nullptr && code_of(*kernel_).takes_buffer_pointers) require_around_ranges();
 
-  ref<event_impl> event =
-      generate<buffer_storage>(requirements_, dependencies, [&](const auto& all) {
-        for (const tracked_event& each : all) queue_.lanes->note_upstream(each->lanes.get());
-        return tracked_event(execute_and_print(borrow(all)));
-      }).get();
+  ref<event_impl> event;
+  generate<buffer_storage>(requirements_, dependencies, [&](const auto& all) {
+    for (const tracked_event& each : all) queue_.lanes->note_upstream(each->lanes.get());
+    event = execute_and_print(borrow(all));
+    return tracked_event(event);
+  });
   if (bracket) bracket->close(*command_of(event), *event);
   return event;
 }
@@ -134,24 +134,22 @@ memory_id command_group::choose_memory(const accessor_impl& accessor) const {
 }
 
 std::byte* command_group::address_of(const accessor_impl& accessor) const {
-  const auto place = std::ranges::find(accessors_, &accessor, &ref<accessor_impl>::get);
-  const auto& [storage, use] = requirements_[place - accessors_.begin()];
+  const auto& [storage, use] = requirements_[index_of(accessor)];
   return storage->address(use.memory) + use.data.begin;
 }
 
 void command_group::prepare_for_tuning(kernel_launch& kernel,
-                                       std::pmr::vector<address_range>& buffers) {
-  buffers.reserve(requirements_.size());
-  for (const auto& [storage, use] : requirements_) {
-    const auto begin = std::bit_cast<std::uintptr_t>(storage->address(use.memory));
-    buffers.push_back({begin, begin + storage->size()});
-  }
-  kernel.buffers = buffers;
-  // The device only compares these, and a launch that repeats should have the same closure.
+                                       std::pmr::vector<buffer_extent>& buffers) {
+  buffers.reserve(captured_.size());
   for (const auto& [offset, accessor] : captured_) {
-    const std::uintptr_t number = std::ranges::find(accessors_, accessor) - accessors_.begin() + 1;
+    const std::uintptr_t number = index_of(*accessor) + 1;
+    const auto& [storage, use] = requirements_[number - 1];
+    const auto begin = std::bit_cast<std::uintptr_t>(storage->address(use.memory));
+    buffers.push_back({offset + offsetof(buffer_slot, first), {begin, begin + storage->size()}});
+    // The device only compares these, and a launch that repeats should have the same closure.
     std::memcpy(payload_.data() + offset + offsetof(buffer_slot, state), &number, sizeof number);
   }
+  kernel.buffers = buffers;
 }
 
 ref<event_impl> command_group::execute(event_span dependencies) {
@@ -162,7 +160,7 @@ ref<event_impl> command_group::execute(event_span dependencies) {
       std::memcpy(payload_.data() + offset + offsetof(buffer_slot, first), &first, sizeof first);
     }
     work->payload = payload_;
-    std::pmr::vector<address_range> buffers(&arena_);
+    std::pmr::vector<buffer_extent> buffers(&arena_);
     if (auto* const kernel = std::get_if<kernel_launch>(&work->action); kernel && kernel->tuner)
       prepare_for_tuning(*kernel, buffers);
     return detail::submit(lanes, *work, dependencies);

@@ -48,10 +48,10 @@ public:
   };
   using command =
       std::variant<device_work, accessor_copy, accessor_fill, host_update, host_task, graph_launch>;
-  /// An accessor in the kernel's closure.
+  /// An accessor in the kernel's closure. The group's other members own it.
   struct captured_accessor {
     std::size_t offset;
-    ref<accessor_impl> accessor;
+    accessor_impl* accessor;
   };
 
   explicit command_group(queue_impl& queue) : queue_(queue) {}
@@ -124,6 +124,13 @@ private:
 
   /// Submits a command that is complete.
   ref<event_impl> dispatch();
+  /// Its place in `accessors_`, or the size of that.
+  std::size_t index_of(const accessor_impl& accessor) const {
+    return std::ranges::find(accessors_, &accessor, &ref<accessor_impl>::get) - accessors_.begin();
+  }
+  bool is_required(const accessor_impl& accessor) const {
+    return index_of(accessor) < accessors_.size();
+  }
   ref<event_impl> submit_with_buffers();
   void require_around_ranges();
   memory_id choose_memory(const accessor_impl& accessor) const;
@@ -137,7 +144,7 @@ private:
   const compiled_kernel& find_compiled_kernel() const;
   ref<event_impl> execute_and_print(event_span dependencies);
   /// `buffers` must outlive the submission.
-  void prepare_for_tuning(kernel_launch& kernel, std::pmr::vector<address_range>& buffers);
+  void prepare_for_tuning(kernel_launch& kernel, std::pmr::vector<buffer_extent>& buffers);
   ref<event_impl> execute(event_span dependencies);
   device_work accessor_work() const;
 
@@ -165,6 +172,8 @@ private:
   std::size_t local_memory_ = 0;
   std::pmr::vector<copied_slot> copied_slots_{&arena_};
   std::pmr::vector<captured_accessor> captured_{&arena_};
+  /// Those of `captured_` that were not required by then.
+  std::pmr::vector<ref<accessor_impl>> unrequired_{&arena_};
   std::pmr::map<int, native_argument> arguments_{&arena_};
 };
 

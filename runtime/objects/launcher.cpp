@@ -98,8 +98,11 @@ void command_group::set_kernel(kernel_record& record, const launch_shape& shape,
                                reinterpret_cast<std::uintptr_t>(closure.data());
     if (offset >= closure.size()) continue;
     if (!is_local) {
-      counted* const state = static_cast<const buffer_slot*>(address)->state;
-      if (state != nullptr) captured_.push_back({offset, static_cast<accessor_impl*>(state)});
+      auto* const accessor =
+          static_cast<accessor_impl*>(static_cast<const buffer_slot*>(address)->state);
+      if (accessor == nullptr) continue;
+      captured_.push_back({offset, accessor});
+      if (!is_required(*accessor)) unrequired_.emplace_back(accessor);
     } else if (!user_has_groups) {
       throw_error(errc::kernel_argument, describe(record),
                   " uses a local accessor, which only a kernel with work-groups can");
@@ -156,7 +159,7 @@ void command_group::complete_kernel() {
   if (drop_empty_kernel()) return;
   if (shape_.counts != launch_shape::unit::work_items) shape_ = in_work_items(*kernel_, shape_);
   for (const auto& [offset, accessor] : captured_) {
-    if (std::ranges::find(accessors_, accessor) != accessors_.end()) continue;
+    if (is_required(*accessor)) continue;
     throw_error(errc::kernel_argument, describe(*kernel_),
                 " uses an accessor that is not of its command group; pass a placeholder accessor "
                 "to handler::require");

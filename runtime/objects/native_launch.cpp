@@ -51,7 +51,7 @@ void command_group::set_native_kernel(const kernel& object, const launch_shape& 
     if (index != std::ssize(work.argument_sizes))
       throw_error(errc::kernel_argument, "argument ", work.argument_sizes.size(),
                   " of the kernel was not set");
-    if (argument.accessor) captured_.push_back({payload.size(), argument.accessor});
+    if (argument.accessor) captured_.push_back({payload.size(), argument.accessor.get()});
     payload.insert(payload.end(), argument.bytes.begin(), argument.bytes.end());
     work.argument_sizes.push_back(argument.bytes.size());
     work.argument_kinds.push_back(argument.kind);

@@ -20,6 +20,7 @@ public:
   /// It does nothing if `directory` is empty. A `max_size` of 0 means no limit.
   disk_cache(const std::string& directory, std::uint64_t max_size, bool trace = false);
 
+  bool is_enabled() const { return !folder_.empty(); }
   std::optional<std::string> load(const key& name) const;
 
   /// Readers see all of `value` or none. Past the size limit, the least recently used values go.

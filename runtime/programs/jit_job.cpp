@@ -1,10 +1,8 @@
 #include "programs/jit_job.hpp"
 
 #include "programs/digest.hpp"
-#include "programs/disk_cache.hpp"
 #include "programs/jit_library.hpp"
 #include "support/error.hpp"
-#include "support/settings.hpp"
 
 namespace sycl::detail {
 namespace {
@@ -26,8 +24,8 @@ std::optional<std::string_view> current_binary(std::string_view value) {
 
 jit_job::jit_job(const kernel_source& source)
     : key(digest_of(source.code->hash, source.code->required_sub_group_size, source.shape)),
-      code_(*source.code) {
-  for (const std::string& binary : code_.binaries)
+      source_(source) {
+  for (const std::string& binary : source.code->binaries)
     modules_.push_back({binary.data(), binary.size()});
   for (const auto& [name, value] : source.constants) {
     key = digest_of(key, name, value);
@@ -36,23 +34,23 @@ jit_job::jit_job(const kernel_source& source)
   const auto& [x, y, z] = source.shape.local_size;
   request = {.modules = modules_.data(),
              .num_modules = modules_.size(),
-             .kernel = code_.entry.c_str(),
+             .kernel = source.code->entry.c_str(),
              .architecture = "",
              .has_groups = source.shape.has_groups,
              .local_size = {x, y, z},
+             .options = source.options.c_str(),
              .constants = constants_.data(),
              .num_constants = constants_.size(),
-             .sub_group_size = static_cast<std::uint32_t>(code_.required_sub_group_size),
+             .sub_group_size = static_cast<std::uint32_t>(source.code->required_sub_group_size),
              .is_small = source.shape.is_small};
 }
 
 bool jit_job::run(const char* function, bool may_compile, std::string_view backend,
                   const std::function<std::string(std::string_view, bool)>& use) {
-  const std::string options = settings::compile_options();
-  const std::string directory = settings::cache_directory();
-  const disk_cache cache(directory, settings::cache_max_size(), settings::cache_trace());
-  const digest name = digest_of(key, function, request.format, request.architecture, options,
-                                stamp_of(jit_path()), std::string_view(PISYCL_VERSION));
+  const disk_cache& cache = source_.cache;
+  const digest name =
+      digest_of(key, function, request.format, request.architecture, source_.options,
+                stamp_of(jit_path()), std::string_view(PISYCL_VERSION));
   if (const auto value = cache.load(name)) {
     if (const auto binary = current_binary(*value)) {
       use(*binary, false);
@@ -61,13 +59,11 @@ bool jit_job::run(const char* function, bool may_compile, std::string_view backe
   }
   if (!may_compile) return false;
 
-  pi_jit_request whole = request;
-  whole.options = options.c_str();
-  const jit_result result = call_jit(function, whole);
+  const jit_result result = call_jit(function, request);
   if (!result.succeeded)
-    throw_error(errc::build, "cannot build ", code_.description, " for the ", backend,
+    throw_error(errc::build, "cannot build ", source_.code->description, " for the ", backend,
                 " device: ", result.output);
-  cache.store(name, llvm_header(result.llvm_path) + use(result.output, !directory.empty()));
+  cache.store(name, llvm_header(result.llvm_path) + use(result.output, cache.is_enabled()));
   return true;
 }
 

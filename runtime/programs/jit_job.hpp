@@ -1,7 +1,9 @@
 // One call of the JIT, whose answer the disk cache may have.
 #pragma once
 
+#include "programs/disk_cache.hpp"
 #include "programs/kernel_code.hpp"
+#include "support/settings.hpp"
 
 #include <pi/jit.h>
 
@@ -26,6 +28,10 @@ struct kernel_source {
   const kernel_code* code;
   specialization shape;
   constant_values constants;
+  // Read on the program's thread, which may be changing its environment while another compiles.
+  std::string options = settings::compile_options();
+  disk_cache cache{settings::cache_directory(), settings::cache_max_size(),
+                   settings::cache_trace()};
 };
 
 class jit_job {
@@ -46,7 +52,7 @@ public:
   std::array<std::uint64_t, 2> key{};
 
 private:
-  const kernel_code& code_;
+  const kernel_source& source_;
   std::vector<pi_bytes> modules_;
   std::vector<pi_jit_constant> constants_;
 };

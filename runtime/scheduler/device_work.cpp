@@ -91,7 +91,8 @@ bool device_work::is_gregarious() const {
   if (kernel == nullptr || kernel->tuner == nullptr || !kernel->tuner->is_element_wise())
     return false;
   const tuning_policy& policy = kernel->tuner->policy;
-  return policy.replays || (policy.fuses && items_of(kernel->launch) >= policy.fewest_fused);
+  return policy.replays ||
+         (policy.fuses_at(items_of(kernel->launch), true) && kernel->tuner->holding.is_paying());
 }
 
 void enqueue(const plugin& api, pi_queue queue, const device_work& work,

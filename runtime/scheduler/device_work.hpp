@@ -24,7 +24,7 @@ struct kernel_launch {
   /// Null if the launch is to go as it is.
   kernel_tuner* tuner = nullptr;
   /// For the tuner, the memory of some of its buffers. Borrowed, like the payload.
-  std::span<const address_range> buffers{};
+  std::span<const buffer_extent> buffers{};
 };
 
 /// The payload is the arguments, each of which starts where the last one ends.

@@ -13,28 +13,45 @@ std::atomic<std::uint64_t> generations = 0;
 
 struct watcher {
   const std::uint64_t generation = ++generations;
-  /// Held while it visits the queues, and so during no fork: the child would inherit their locks.
   std::mutex mutex;
   std::condition_variable has_queue;
-  std::vector<lane_set*> queues;
+  std::vector<lane_set*> arrivals;
   bool has_thread = false;
+  /// Guards `queues`. It is held during no fork, since the child would inherit the queues' locks.
+  std::mutex visiting;
+  std::vector<lane_set*> queues;
 
   [[noreturn]] void work() {
     prctl(PR_SET_TIMERSLACK, 1000UL);
     for (;;) {
-      std::unique_lock lock(mutex);
-      has_queue.wait(lock, [&] { return !queues.empty(); });
-      const auto now = tuning_clock::now();
-      // No launch that is held from now on is due any earlier.
-      auto next = now + max_hold;
-      std::erase_if(queues, [&](lane_set* each) {
-        const auto due = each->flush_overdue(now);
-        if (due) next = std::min(next, *due);
-        return !due;
-      });
-      lock.unlock();
-      std::this_thread::sleep_until(next);
+      if (const auto next = visit()) {
+        std::this_thread::sleep_until(*next);
+      } else {
+        std::unique_lock lock(mutex);
+        has_queue.wait(lock, [&] { return !arrivals.empty(); });
+      }
     }
+  }
+
+  /// Gives when to come again, unless no queue is left.
+  std::optional<tuning_clock::time_point> visit() {
+    const std::lock_guard lock(visiting);
+    admit_arrivals();
+    const auto now = tuning_clock::now();
+    // No launch that is held from now on is due any earlier.
+    auto next = now + max_hold;
+    std::erase_if(queues, [&](lane_set* each) {
+      const auto due = each->flush_overdue(now);
+      if (due) next = std::min(next, *due);
+      return !due;
+    });
+    return queues.empty() ? std::nullopt : std::optional(next);
+  }
+
+  void admit_arrivals() {
+    const std::lock_guard lock(mutex);
+    queues.insert(queues.end(), arrivals.begin(), arrivals.end());
+    arrivals.clear();
   }
 };
 
@@ -45,8 +62,13 @@ watcher& the_watcher() { return process_wide<watcher>(); }
 std::uint64_t generation() { return the_watcher().generation; }
 
 bool watch(lane_set& lanes) {
+  // The child would run again what is held.
   [[maybe_unused]] static const int guarded = pthread_atfork(
-      [] { the_watcher().mutex.lock(); }, [] { the_watcher().mutex.unlock(); }, nullptr);
+      [] {
+        lane_set::flush_all();
+        the_watcher().visiting.lock();
+      },
+      [] { the_watcher().visiting.unlock(); }, nullptr);
   watcher& state = the_watcher();
   const std::lock_guard lock(state.mutex);
   try {
@@ -55,13 +77,14 @@ bool watch(lane_set& lanes) {
     return false;
   }
   state.has_thread = true;
-  state.queues.push_back(&lanes);
+  state.arrivals.push_back(&lanes);
   state.has_queue.notify_one();
   return true;
 }
 
 void forget(const lane_set& lanes) {
-  const std::lock_guard lock(the_watcher().mutex);
+  const std::lock_guard lock(the_watcher().visiting);
+  the_watcher().admit_arrivals();
   std::erase(the_watcher().queues, &lanes);
 }
 

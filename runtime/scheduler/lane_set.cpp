@@ -61,8 +61,9 @@ void lane_set::close() {
       each.flush();
       each.latest = each.spare = nullptr;
     }
+    const bool is_watched = set->watched_in_ != 0;
     lock.unlock();
-    flusher::forget(*set);
+    if (is_watched) flusher::forget(*set);
   });
   errors_.close();
 }

@@ -7,8 +7,8 @@ namespace {
 
 // A sequence ends where the program's loop comes round, so that the plugin sees the same one again.
 // The longer it gets, the less alike the launches at that point need be.
-constexpr std::size_t long_enough = 32;
-constexpr std::size_t very_long = 64;
+constexpr std::size_t long_enough = 64;
+constexpr std::size_t very_long = 96;
 constexpr std::size_t longest = 128;
 
 /// A longer pause after a launch costs more than holding it can gain.
@@ -27,7 +27,7 @@ void launch_buffer::add(const kernel_launch& work, closure_bytes closure, pi_eve
   const watched_launch next = watch(work, closure);
   const tuning_policy& policy = next.tuner.policy;
   const bool is_fusable = next.profile != nullptr && launch_group::is_fusable(next);
-  const bool is_small = policy.replays && items_of(next.launch) <= policy.most_replayed;
+  const bool is_small = policy.replays_at(items_of(next.launch));
   const bool holds =
       (is_fusable || is_small) && (policy.is_eager || next.tuner.holding.should_hold());
   if (!holds && !is_holding()) return launch_alone(next, {{}, signal});
@@ -35,11 +35,13 @@ void launch_buffer::add(const kernel_launch& work, closure_bytes closure, pi_eve
   const auto now = tuning_clock::now();
   sends_sequences_ = policy.replays;
   has_sent_ = false;
+  ++added_;
   const bool has_joined = gather(next, now);
-  const bool is_unclear = next.profile == nullptr && next.tuner.is_learning();
-  judge_last_hold(has_joined || last_was_small_ ? hold_predictor::joined
-                  : is_unclear                  ? hold_predictor::unclear
-                                                : hold_predictor::alone,
+  const bool has_paid = last_was_small_ || (has_joined && group_.shares_memory());
+  const bool may_pay = has_joined || (next.profile == nullptr && next.tuner.is_learning());
+  judge_last_hold(has_paid  ? hold_predictor::joined
+                  : may_pay ? hold_predictor::unclear
+                            : hold_predictor::alone,
                   now);
   if (!holds) return send_all();
   if (!is_fusable) close_group();
@@ -57,8 +59,8 @@ bool launch_buffer::gather(const watched_launch& next, tuning_clock::time_point 
   if (!group_.is_empty() && next.profile != nullptr && group_.try_add(next)) return true;
   close_group();
   group_since_ = now;
-  takes_short_ = next.profile != nullptr && (*next.profile)->is_element_wise() &&
-                 items_of(next.launch) <= next.tuner.policy.most_replayed;
+  takes_short_ = next.profile != nullptr && next.profile->is_element_wise() &&
+                 next.tuner.policy.replays_at(items_of(next.launch));
   if (next.profile != nullptr && launch_group::may_have_variant(next))
     group_.try_add(next);
   else
@@ -97,10 +99,10 @@ void launch_buffer::take(pi_kernel kernel, const pi_launch& launch, closure_byte
 }
 
 bool launch_buffer::ends_sequence(pi_kernel kernel, closure_bytes closure) const {
-  if (ready_.size() < long_enough) return false;
-  return ready_.size() >= longest ||
+  if (ready_.empty() || added_ < long_enough) return false;
+  return added_ >= longest ||
          (kernel == kernels_.front() &&
-          (ready_.size() >= very_long ||
+          (added_ >= very_long ||
            std::ranges::equal(closure, std::span(closures_).first(arguments_.front().size))));
 }
 
@@ -127,30 +129,27 @@ void launch_buffer::send_all() {
 
 void launch_buffer::send_ready() {
   has_sent_ = true;
+  added_ = 0;
   for (std::size_t i = 0; i < ready_.size(); ++i) {
     arguments_[i].data = &closures_[ready_[i].closure_offset];
     launches_[i].num_args = 1;
     launches_[i].args = &arguments_[i];
   }
   const auto is_shared = [](const ref<event_impl>& event) { return event->owners() > 1; };
-  try {
-    std::size_t sent = 0;
-    std::size_t signalled = 0;
-    for (std::size_t i = 0; i < ready_.size(); ++i) {
-      // An event must not wait for a launch that may take long, or may itself wait for the host.
-      const std::size_t due = ready_[i].wanted_before;
-      if (ready_[i].is_short) continue;
-      if (std::any_of(wanted_.begin() + signalled, wanted_.begin() + due, is_shared)) {
-        send(std::exchange(sent, i), i);
-        signal_wanted(signalled, due);
-      }
-      signalled = due;
+  std::size_t sent = 0;
+  std::size_t signalled = 0;
+  for (std::size_t i = 0; i < ready_.size(); ++i) {
+    // An event must not wait for a launch that may take long, or may itself wait for the host.
+    const std::size_t due = ready_[i].wanted_before;
+    if (ready_[i].is_short) continue;
+    if (std::any_of(wanted_.begin() + signalled, wanted_.begin() + due, is_shared)) {
+      send(std::exchange(sent, i), i);
+      signal_wanted(signalled, due);
     }
-    send(sent, ready_.size());
-    signal_wanted(signalled, wanted_of_ready_);
-  } catch (...) {
-    if (!has_failure_.exchange(true)) failure_ = std::current_exception();
+    signalled = due;
   }
+  send(sent, ready_.size());
+  signal_wanted(signalled, wanted_of_ready_);
   wanted_.erase(wanted_.begin(), wanted_.begin() + std::exchange(wanted_of_ready_, 0));
   ready_.clear();
   kernels_.clear();
@@ -160,21 +159,33 @@ void launch_buffer::send_ready() {
 }
 
 void launch_buffer::send(std::size_t first, std::size_t last) {
-  const plugin& api = queue_.owner();
+  const pi_function_table& table = queue_.owner().table();
   if (sends_sequences_ && last - first > 1)
-    return api.piextEnqueueKernelSequence(queue_.get(), static_cast<std::uint32_t>(last - first),
-                                          &kernels_[first], &launches_[first]);
+    return note(table.piextEnqueueKernelSequence(queue_.get(), last - first, &kernels_[first],
+                                                 &launches_[first]),
+                "piextEnqueueKernelSequence");
   for (std::size_t i = first; i < last; ++i)
-    api.piEnqueueKernelLaunch(queue_.get(), kernels_[i], &launches_[i], 0U, nullptr, nullptr);
+    note(table.piEnqueueKernelLaunch(queue_.get(), kernels_[i], &launches_[i], 0, nullptr, nullptr),
+         "piEnqueueKernelLaunch");
 }
 
 void launch_buffer::signal_wanted(std::size_t first, std::size_t last) {
+  const plugin& api = queue_.owner();
   event_handle marker;
   for (const ref<event_impl>& event : std::span(wanted_).subspan(first, last - first)) {
     if (event->owners() == 1) continue;
     if (!marker)
-      queue_.owner().piEnqueueEventsWait(queue_.get(), 0U, nullptr, marker.out(queue_.owner()));
+      note(api.table().piEnqueueEventsWait(queue_.get(), 0, nullptr, marker.out(api)),
+           "piEnqueueEventsWait");
     event->native.store(event_handle(marker).detach(), std::memory_order_release);
+  }
+}
+
+void launch_buffer::note(pi_result result, const char* entry) {
+  try {
+    queue_.owner().check(result, entry);
+  } catch (...) {
+    if (!has_failure_.exchange(true)) failure_ = std::current_exception();
   }
 }
 

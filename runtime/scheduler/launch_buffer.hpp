@@ -59,6 +59,7 @@ private:
   void send_ready();
   void send(std::size_t first, std::size_t last);
   void signal_wanted(std::size_t first, std::size_t last);
+  void note(pi_result result, const char* entry);
   void judge_last_hold(hold_predictor::outcome if_soon, tuning_clock::time_point now);
 
   const queue_handle& queue_;
@@ -71,6 +72,8 @@ private:
   std::vector<pi_bytes> arguments_;
   std::vector<std::byte> closures_;
   std::vector<ref<event_impl>> wanted_;
+  /// The launches that have come since the last were sent.
+  std::size_t added_ = 0;
   /// How many of `wanted_` are of ready launches.
   std::size_t wanted_of_ready_ = 0;
 

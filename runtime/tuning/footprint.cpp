@@ -40,6 +40,17 @@ address_range range_of(const pi_jit_access& access, std::uintptr_t pointer, laun
   return {static_cast<std::uintptr_t>(begin), static_cast<std::uintptr_t>(end)};
 }
 
+address_range
+range_of(const pi_jit_access& access, std::uintptr_t pointer,
+         const std::function<std::optional<address_range>(std::uintptr_t)>& allocation_at) {
+  // Programs shift a pointer out of its array, so that their indices need not start at 0.
+  const auto own = allocation_at(pointer);
+  if (!own || own->begin != pointer || wide{pointer} + access.least >= own->end) return {};
+  // The start of one allocation may be the end of another.
+  const auto before = access.least < 0 ? allocation_at(pointer - 1) : std::nullopt;
+  return {before ? before->begin : own->begin, own->end};
+}
+
 bool can_follow(const footprint& earlier, const footprint& later, launch_size size) {
   if (!conflict(earlier, later)) return true;
   const pi_jit_access& a = *earlier.access;

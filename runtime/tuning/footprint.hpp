@@ -5,6 +5,8 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -15,6 +17,12 @@ struct address_range {
   std::uintptr_t end = UINTPTR_MAX;
 
   bool overlaps(const address_range& other) const { return begin < other.end && other.begin < end; }
+};
+
+/// The memory of the buffer whose accessor has its pointer at `offset` in a closure.
+struct buffer_extent {
+  std::size_t offset;
+  address_range whole;
 };
 
 using launch_size = std::span<const std::uint64_t, 3>;
@@ -29,6 +37,11 @@ struct footprint {
 
 /// What a regular access touches.
 address_range range_of(const pi_jit_access& access, std::uintptr_t pointer, launch_size size);
+
+/// What an irregular access may touch.
+address_range
+range_of(const pi_jit_access& access, std::uintptr_t pointer,
+         const std::function<std::optional<address_range>(std::uintptr_t)>& allocation_at);
 
 /// Whether each work-item may do `later` straight after `earlier`, with no wait for the others.
 bool can_follow(const footprint& earlier, const footprint& later, launch_size size);

@@ -13,7 +13,7 @@ public:
   enum outcome : int {
     /// The next one came soon, and went along with it.
     joined = 1,
-    /// The next one's kernel is not known yet.
+    /// It is too early to tell.
     unclear = 0,
     /// Something else came soon, so no time was lost.
     alone = -1,
@@ -21,8 +21,10 @@ public:
     late = -8,
   };
 
+  bool is_paying() const { return get(score_) > 0; }
+
   bool should_hold() {
-    if (get(score_) > 0) return true;
+    if (is_paying()) return true;
     const int left = get(until_retry_) - 1;
     set(until_retry_, left);
     if (left > 0) return false;

@@ -54,16 +54,15 @@ kernel_tuner::kernel_tuner(const tuning_policy& policy, const build_target& targ
     : policy(policy), target(target), source_(std::move(source)),
       is_done_(!source_.code->is_bitcode()) {}
 
-const std::shared_ptr<const kernel_profile>*
-kernel_tuner::find_profile(const pi_launch& launch, closure_bytes closure) const {
+const kernel_profile* kernel_tuner::find_profile(const pi_launch& launch,
+                                                 closure_bytes closure) const {
   for (const auto& each :
        std::span(profiles_).first(profile_count_.load(std::memory_order_acquire)))
-    if (each->known.match(launch, closure)) return &each;
+    if (each->known.match(launch, closure)) return each.get();
   return nullptr;
 }
 
-const std::shared_ptr<const kernel_profile>* kernel_tuner::observe(const pi_launch& launch,
-                                                                   closure_bytes closure) {
+const kernel_profile* kernel_tuner::observe(const pi_launch& launch, closure_bytes closure) {
   const auto* const found = find_profile(launch, closure);
   if (found != nullptr || !is_learning()) return found;
 
@@ -102,7 +101,7 @@ void kernel_tuner::add_profile(const observation& seen, bool may_compile) {
   if (!made || is_done_) return;
   if (count == 0) is_element_wise_ = made->is_element_wise();
   if (made->is_element_wise()) holding.encourage();
-  profiles_[count] = std::make_shared<const kernel_profile>(std::move(*made));
+  profiles_[count] = std::make_shared<kernel_profile>(std::move(*made));
   profile_count_.store(count + 1, std::memory_order_release);
   is_done_ = count + 1 == max_profiles;
   miss_heat_ = {};
@@ -121,14 +120,21 @@ const tuned_kernel* kernel_tuner::variant_for(const variant_plan& plan, std::uin
   if (found != variants_.end() && found->is_awaited) return nullptr;
   if (taken == max_variants) return never;
   if (found == variants_.end()) {
-    if (variants_.size() - taken == max_candidates)
-      variants_.erase(std::ranges::find_if_not(variants_, is_taken));
+    if (variants_.size() - taken == max_candidates) {
+      variants_.erase(std::ranges::min_element(variants_, {}, [&](const variant& each) {
+        return std::pair(is_taken(each), each.use.launches());
+      }));
+      has_too_many_plans_ = true;
+    }
     found = variants_.insert(variants_.end(), {plan});
+    for (const variant_part& each : plan.parts)
+      found->profiles.push_back(each.profile->shared_from_this());
   }
   // Now and then a group is cut short by chance.
   const heat::step next =
       policy.is_eager ? heat::step::compile : found->use.add(items, plan.parts.size() > 1 ? 4 : 2);
-  if (next == heat::step::wait) return nullptr;
+  if (next == heat::step::wait || (next == heat::step::look_in_cache && has_too_many_plans_))
+    return nullptr;
   found->is_awaited = true;
   start(lock,
         [found, next](kernel_tuner& self) { self.build(*found, next == heat::step::compile); });

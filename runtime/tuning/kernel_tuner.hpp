@@ -17,8 +17,7 @@ public:
 
   /// The profile that the launch matches, or null. It lives as long as the tuner, and a hit takes
   /// no lock.
-  const std::shared_ptr<const kernel_profile>* observe(const pi_launch& launch,
-                                                       closure_bytes closure);
+  const kernel_profile* observe(const pi_launch& launch, closure_bytes closure);
   /// Whether a launch that has no profile may yet get one.
   bool is_learning() const { return !is_done_.load(std::memory_order_relaxed); }
   /// Whether its work-items are known to be short.
@@ -48,13 +47,14 @@ private:
   };
   struct variant {
     variant_plan plan;
+    /// Those of the plan, whose tuners may be gone before it is built.
+    std::vector<std::shared_ptr<const kernel_profile>> profiles{};
     heat use{};
     bool is_awaited = false;
     std::optional<tuned_kernel> built{};
   };
 
-  const std::shared_ptr<const kernel_profile>* find_profile(const pi_launch& launch,
-                                                            closure_bytes closure) const;
+  const kernel_profile* find_profile(const pi_launch& launch, closure_bytes closure) const;
   /// Unlocks. `job` runs with no lock, unless the tuner is gone by then.
   void start(std::unique_lock<std::mutex>& lock, std::function<void(kernel_tuner&)> job);
   void add_profile(const observation& seen, bool may_compile);
@@ -73,6 +73,8 @@ private:
   heat miss_heat_;
   bool awaits_profile_ = false;
   std::list<variant> variants_;
+  /// So a plan that seems new may have been looked for in the cache already.
+  bool has_too_many_plans_ = false;
 };
 
 } // namespace sycl::detail

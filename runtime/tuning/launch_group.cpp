@@ -17,42 +17,45 @@ std::uint32_t aligned(std::size_t offset) {
   return (offset + PI_JIT_PART_ALIGNMENT - 1) / PI_JIT_PART_ALIGNMENT * PI_JIT_PART_ALIGNMENT;
 }
 
-/// Everything, unless `pointer` is within a buffer or USM.
-address_range allocation_of(std::uintptr_t pointer, const watched_launch& launch) {
-  for (const address_range& buffer : launch.buffers)
-    if (buffer.overlaps({pointer, pointer + 1})) return buffer;
-  const build_target& target = launch.tuner.target;
-  pi_usm_allocation found{};
-  target.api.table().piextUSMGetMemAllocInfo(target.context, std::bit_cast<const void*>(pointer),
-                                             &found);
-  const auto base = std::bit_cast<std::uintptr_t>(found.base);
-  return found.kind == PI_USM_UNKNOWN ? address_range() : address_range{base, base + found.size};
+address_range touched_by(const pi_jit_access& access, std::uintptr_t pointer,
+                         const watched_launch& launch) {
+  if (launch.profile->facts.has_strays) return {};
+  if (access.is_regular) return range_of(access, pointer, launch.launch.global_size);
+  const auto buffer = std::ranges::find(launch.buffers, access.offset, &buffer_extent::offset);
+  if (buffer != launch.buffers.end()) return buffer->whole;
+  return range_of(access, pointer, [&target = launch.tuner.target](std::uintptr_t address) {
+    pi_usm_allocation found{};
+    target.api.table().piextUSMGetMemAllocInfo(target.context, std::bit_cast<const void*>(address),
+                                               &found);
+    const auto base = std::bit_cast<std::uintptr_t>(found.base);
+    return found.kind == PI_USM_UNKNOWN ? std::nullopt
+                                        : std::optional(address_range{base, base + found.size});
+  });
 }
 
 } // namespace
 
 bool launch_group::is_fusable(const watched_launch& next) {
-  const kernel_profile& profile = **next.profile;
-  const tuning_policy& policy = next.tuner.policy;
-  return policy.fuses && profile.is_element_wise() &&
-         items_of(next.launch) >= policy.fewest_fused &&
+  const kernel_profile& profile = *next.profile;
+  return profile.is_element_wise() &&
+         next.tuner.policy.fuses_at(items_of(next.launch), !next.buffers.empty()) &&
          profile.source.code->required_sub_group_size == 0 && next.launch.local_memory_size == 0;
 }
 
 bool launch_group::may_have_variant(const watched_launch& next) {
   return is_fusable(next) ||
-         next.tuner.policy.specializes_at(items_of(next.launch), (*next.profile)->facts.has_loops);
+         next.tuner.policy.specializes_at(items_of(next.launch), next.profile->facts.has_loops);
 }
 
 bool launch_group::has_room_for(const watched_launch& next) const {
-  const kernel_profile& profile = **next.profile;
+  const kernel_profile& profile = *next.profile;
   const member& first = members_.front();
   std::uint32_t instructions = profile.facts.instructions;
-  for (const member& each : members_) instructions += each.facts().facts.instructions;
+  for (const member& each : members_) instructions += each.profile->facts.instructions;
   return is_fusable(next) &&
          std::ranges::equal(first.launch.global_size, next.launch.global_size) &&
          std::ranges::equal(first.launch.local_size, next.launch.local_size) &&
-         first.facts().source.shape == profile.source.shape && members_.size() < most_parts &&
+         first.profile->source.shape == profile.source.shape && members_.size() < most_parts &&
          footprints_.size() + profile.accesses.size() <= most_pointers &&
          instructions <= most_fused_instructions;
 }
@@ -65,11 +68,10 @@ bool launch_group::try_add(const watched_launch& next) {
     return false;
 
   const std::size_t first = footprints_.size();
-  for (const pi_jit_access& access : (*next.profile)->accesses) {
+  for (const pi_jit_access& access : next.profile->accesses) {
     const std::uintptr_t pointer = member_of(next.closure, access.offset);
-    footprints_.push_back({&access, offset + access.offset, pointer,
-                           access.is_regular ? range_of(access, pointer, next.launch.global_size)
-                                             : allocation_of(pointer, next)});
+    footprints_.push_back(
+        {&access, offset + access.offset, pointer, touched_by(access, pointer, next)});
   }
   const member added{next.kernel, next.launch, &next.tuner, next.profile,
                      offset,      end,         first,       footprints_.size()};
@@ -77,6 +79,9 @@ bool launch_group::try_add(const watched_launch& next) {
     footprints_.resize(first);
     return false;
   }
+  for (const footprint& earlier : std::span(footprints_).first(shares_memory_ ? 0 : first))
+    for (const footprint& later : footprints_of({&added, 1}))
+      shares_memory_ |= earlier.touched.overlaps(later.touched);
   members_.push_back(added);
   closures_.resize(offset);
   closures_.insert(closures_.end(), next.closure.begin(), next.closure.end());
@@ -103,23 +108,15 @@ std::span<const footprint> launch_group::footprints_of(std::span<const member> s
           footprints_.data() + some.back().last_footprint};
 }
 
-bool launch_group::shares_memory() const {
-  for (const member& each : members_)
-    for (const footprint& earlier : std::span(footprints_).first(each.first_footprint))
-      for (const footprint& later : footprints_of({&each, 1}))
-        if (earlier.touched.overlaps(later.touched)) return true;
-  return false;
-}
-
 const tuned_kernel* launch_group::variant_for(std::span<const member> some) {
   const member& first = some.front();
   const tuning_policy& policy = first.tuner->policy;
-  const kernel_profile& profile = first.facts();
+  const kernel_profile& profile = *first.profile;
   const std::uint64_t items = items_of(first.launch);
   const auto all = footprints_of(some);
 
   std::uint32_t instructions = 0;
-  for (const member& each : some) instructions += each.facts().facts.instructions;
+  for (const member& each : some) instructions += each.profile->facts.instructions;
   const specialization& shape = profile.source.shape;
   const bool may_pack = policy.packs && policy.specializes && profile.is_element_wise() &&
                         instructions <= most_packed_instructions &&
@@ -138,7 +135,7 @@ const tuned_kernel* launch_group::variant_for(std::span<const member> some) {
 
   plan_.parts.resize(some.size());
   for (std::size_t i = 0; i < some.size(); ++i)
-    plan_.parts[i] = {*some[i].profile, some[i].offset - first.offset};
+    plan_.parts[i] = {some[i].profile, some[i].offset - first.offset};
   relate(all, policy.packs, plan_.pointers);
   for (pi_jit_pointer& each : plan_.pointers)
     for (std::uint32_t* offset : {&each.offset, &each.same_as, &each.alias_class})
@@ -173,18 +170,22 @@ void launch_group::drain(launch_sink& sink) {
     members_.clear();
     closures_.clear();
     footprints_.clear();
+    shares_memory_ = false;
   });
   // While the fused kernel is on its way, none is compiled for one launch alone.
   bool awaits_fusion = false;
-  if (members_.size() > 1 && shares_memory()) {
+  if (shares_memory_) {
     const tuned_kernel* const fused = variant_for(members_);
     if (try_launch(members_, fused, sink)) return;
     awaits_fusion = fused == nullptr;
+  } else if (!members_.front().tuner->policy.replays_at(items_of(members_.front().launch))) {
+    for (const member& each : std::span(members_).first(members_.size() - 1))
+      each.tuner->holding.learn(hold_predictor::alone);
   }
   for (const member& each : members_) {
     const bool specializes =
         !awaits_fusion &&
-        each.tuner->policy.specializes_at(items_of(each.launch), each.facts().facts.has_loops);
+        each.tuner->policy.specializes_at(items_of(each.launch), each.profile->facts.has_loops);
     if (!specializes || !try_launch({&each, 1}, variant_for({&each, 1}), sink))
       sink.take(each.kernel, each.launch,
                 std::span(closures_).subspan(each.offset, each.end - each.offset));

@@ -12,9 +12,9 @@ struct watched_launch {
   closure_bytes closure;
   kernel_tuner& tuner;
   /// Null if there is none.
-  const std::shared_ptr<const kernel_profile>* profile;
+  const kernel_profile* profile;
   /// The memory of its buffers, as far as that is known.
-  std::span<const address_range> buffers;
+  std::span<const buffer_extent> buffers;
 };
 
 /// Takes a launch that is ready for the plugin.
@@ -36,6 +36,8 @@ public:
   bool is_empty() const { return members_.empty(); }
   /// Copies `next`, which has a profile, if the group is empty or that changes no result.
   bool try_add(const watched_launch& next);
+  /// If not, nothing is fused.
+  bool shares_memory() const { return shares_memory_; }
   /// Gives `sink` the best kernels that there are by now for the launches, and empties the group.
   void drain(launch_sink& sink);
 
@@ -44,18 +46,15 @@ private:
     pi_kernel kernel;
     pi_launch launch;
     kernel_tuner* tuner;
-    const std::shared_ptr<const kernel_profile>* profile;
+    const kernel_profile* profile;
     /// Where its closure starts and ends, and likewise its footprints.
     std::uint32_t offset, end;
     std::size_t first_footprint, last_footprint;
-
-    const kernel_profile& facts() const { return **profile; }
   };
 
   bool has_room_for(const watched_launch& next) const;
   bool may_follow(const member& next) const;
   std::span<const footprint> footprints_of(std::span<const member> some) const;
-  bool shares_memory() const;
   /// Null while it may yet be built.
   const tuned_kernel* variant_for(std::span<const member> some);
   bool try_launch(std::span<const member> some, const tuned_kernel* tuned, launch_sink& sink);
@@ -63,6 +62,7 @@ private:
   std::vector<member> members_;
   std::vector<std::byte> closures_;
   std::vector<footprint> footprints_;
+  bool shares_memory_ = false;
   // Kept for their capacity.
   variant_plan plan_;
   std::vector<std::byte> tuned_closure_;

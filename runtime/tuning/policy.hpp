@@ -25,6 +25,13 @@ struct tuning_policy : settings::optimizations {
         packs(is_gpu || is_eager), max_closure_size(max_closure_size) {}
 
   bool does_anything() const { return specializes || fuses || replays; }
+  /// A small launch that is fused spares a device that replays a step, and costs the host about
+  /// half of that. With buffers to track, the host is the slower of the two.
+  bool fuses_at(std::uint64_t items, bool has_buffers) const {
+    return fuses && (is_eager || items >= 1 << 15 || (replays && !has_buffers));
+  }
+  /// A larger launch hides its own cost, and the device should not wait for it.
+  bool replays_at(std::uint64_t items) const { return replays && items <= 1 << 18; }
   bool specializes_at(std::uint64_t items, bool has_loops) const {
     return specializes && (is_eager || items >= (has_loops ? 1 << 10 : 1 << 14));
   }
@@ -35,11 +42,8 @@ struct tuning_policy : settings::optimizations {
 
   /// A smaller launch goes straight to the plugin.
   std::uint64_t fewest_watched = is_eager || replays ? 0 : 1024;
-  std::uint64_t fewest_fused = is_eager ? 0 : 1 << 15;
   /// Packed, a launch must still fill the device.
   std::uint64_t fewest_packed_threads = is_eager ? 0 : 1 << 16;
-  /// A larger launch hides its own cost, and the device should not wait for it.
-  std::uint64_t most_replayed = 1 << 18;
   /// If it is eager, what gets fused does not depend on how long the JIT takes.
   tuning_clock::duration hold_limit = is_eager ? std::chrono::seconds(5) : max_hold;
 };

@@ -41,7 +41,7 @@ pi_jit_part known_values::as_part(const jit_job& job, std::uint32_t offset, dige
 
 std::optional<kernel_profile> make_profile(const kernel_source& source, known_values known,
                                            bool may_compile) {
-  kernel_profile profile{source, std::move(known)};
+  kernel_profile profile(source, std::move(known));
   jit_job job(source);
   const pi_jit_part part = profile.known.as_part(job, 0, job.key);
   const pi_jit_tuning tuning{.parts = &part, .num_parts = 1};

@@ -5,6 +5,7 @@
 
 #include <pi/tuning.h>
 
+#include <memory>
 #include <optional>
 #include <span>
 
@@ -30,13 +31,16 @@ struct known_values {
                       std::array<std::uint64_t, 2>& key) const;
 };
 
-struct kernel_profile {
+struct kernel_profile : std::enable_shared_from_this<kernel_profile> {
+  kernel_profile(kernel_source source, known_values known)
+      : source(std::move(source)), known(std::move(known)) {}
+
   kernel_source source;
   known_values known;
   // What the JIT has found, given `known`.
   pi_jit_survey facts{};
-  std::vector<pi_jit_integer> useful_integers{};
-  std::vector<pi_jit_access> accesses{};
+  std::vector<pi_jit_integer> useful_integers;
+  std::vector<pi_jit_access> accesses;
 
   /// Whether it can be a part of a fused or a packed kernel. Its work-items are then short, too.
   bool is_element_wise() const { return facts.is_plain && !facts.has_loops; }

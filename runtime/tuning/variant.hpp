@@ -4,12 +4,10 @@
 #include "programs/kernel_builder.hpp"
 #include "tuning/profile.hpp"
 
-#include <memory>
-
 namespace sycl::detail {
 
 struct variant_part {
-  std::shared_ptr<const kernel_profile> profile;
+  const kernel_profile* profile;
   std::uint32_t offset; ///< Of its closure.
 
   bool operator==(const variant_part&) const = default;

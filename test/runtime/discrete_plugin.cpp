@@ -92,7 +92,6 @@ void replace_queue_entries(pi_function_table& table) {
   table.piEnqueueKernelLaunch = [](pi_queue queue, pi_kernel kernel, const pi_launch* launch,
                                    std::uint32_t count, const pi_event* waits, pi_event* event) {
     count_ordering(count, event);
-    ++discrete_state.launches;
     return cpu.piEnqueueKernelLaunch(queue, kernel, launch, count, waits, event);
   };
   table.piextEnqueueKernelSequence = [](pi_queue queue, std::uint32_t count,

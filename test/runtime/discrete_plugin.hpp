@@ -13,8 +13,6 @@ struct discrete_counters {
   /// Of launches and markers.
   std::atomic<std::size_t> events = 0;
   std::atomic<std::size_t> waits = 0;
-  /// Those that came alone, and the others.
-  std::atomic<std::size_t> launches = 0;
   std::atomic<std::size_t> launches_in_sequences = 0;
   /// Makes the next piQueueFinish report a failed command.
   std::atomic<bool> fails = false;

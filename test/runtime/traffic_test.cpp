@@ -45,6 +45,30 @@ TEST_F(Traffic, UsmWorkNeedsNoNativeEventAndNoHeap) {
   EXPECT_EQ(plugin.queues, 2U);
 }
 
+TEST_F(Traffic, ABurstOfSmallLaunchesGoesInSequences) {
+  sycl::queue ordered(in_order);
+  plugin.launches_in_sequences = 0;
+  int count = 0;
+  // A pause, as on a busy machine, makes the runtime give up for a while.
+  for (; plugin.launches_in_sequences < 1000 && count < 1'000'000; ++count)
+    increment(ordered, counter.data());
+  ordered.wait();
+  EXPECT_GE(plugin.launches_in_sequences, 1000U);
+  EXPECT_EQ(counter[0], count);
+}
+
+TEST_F(Traffic, ASequenceThatIsRefusedFailsTheNextWait) {
+  sycl::queue ordered(in_order);
+  plugin.refuses_sequences = true;
+  EXPECT_TRUE(support::throws(sycl::errc::memory_allocation, "no sequences now", [&] {
+    for (int round = 0; round < 1000; ++round) {
+      for (int i = 0; i < 100; ++i) increment(ordered, counter.data());
+      ordered.wait();
+    }
+  }));
+  plugin.refuses_sequences = false;
+}
+
 TEST_F(Traffic, AChainStaysOnOneLane) {
   sycl::event last;
   for (int i = 0; i < 1000; ++i) last = increment(queue, counter.data(), last);

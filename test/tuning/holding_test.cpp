@@ -5,6 +5,8 @@
 
 #include <filesystem>
 #include <fstream>
+#include <sys/mman.h>
+#include <sys/wait.h>
 
 namespace tuning_test {
 namespace {
@@ -38,9 +40,9 @@ TEST_F(Holding, WorkStartsWithNoFurtherCall) {
 }
 
 TEST_F(Holding, AnEventDoesNotWaitForALaterKernelThatWaitsForTheHost) {
-  if (!queue.get_device().has(sycl::aspect::usm_atomic_host_allocations) &&
-      queue.get_backend() != sycl::backend::ext_oneapi_cuda)
-    GTEST_SKIP() << "the device cannot wait for the host";
+  if (queue.get_backend() == sycl::backend::opencl ||
+      queue.get_backend() == sycl::backend::ext_oneapi_level_zero)
+    GTEST_SKIP() << "a wait in these drivers may itself run the later kernel";
   const auto block = [&] {
     queue.single_task([go = flags] {
       while (flag(*go).load() == 0) continue;
@@ -114,6 +116,20 @@ TEST_F(Holding, SeveralThreadsShareAQueue) {
     });
   threads.clear();
   EXPECT_EQ(counters.values(), std::vector(n, 1600));
+}
+
+TEST_F(Holding, AForkedChildDoesNotRunThemAgain) {
+  if (queue.get_backend() != sycl::backend::ext_oneapi_native_cpu)
+    GTEST_SKIP() << "only the CPU backend survives a fork";
+  void* const both =
+      mmap(nullptr, sizeof(int), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  queue.single_task([=] { ++*static_cast<int*>(both); });
+  const pid_t child = fork();
+  queue.wait();
+  if (child == 0) _exit(0);
+  waitpid(child, nullptr, 0);
+  EXPECT_EQ(*static_cast<int*>(both), 1);
+  munmap(both, sizeof(int));
 }
 
 /// How often the runtime's own threads have been scheduled.

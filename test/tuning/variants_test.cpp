@@ -99,6 +99,44 @@ TEST_F(Variants, ALaterKernelRoundsAsIfItHadLoadedTheValue) {
   EXPECT_EQ(fused, run(queue_with("off")));
 }
 
+TEST_F(Variants, AValueThatBecomesKnownDoesNotChangeAMathFunction) {
+  const auto run = [](sycl::queue on) {
+    shared_array<float> results(on, 3 * n), exponents(on, n), others(on, n);
+    float *out = results.data(), *stored = exponents.data(), *other = others.data();
+    const std::size_t period = results.size();
+    on.parallel_for(n, [=](sycl::id<1> i) {
+      const float x = 1 + i * 0.013F;
+      stored[i] = 2;
+      other[i] = 0;
+      out[i] = sycl::pow(x, stored[i]);
+      out[n + i] = sycl::pow(x, i[0] / period + 0.5F);
+      out[2 * n + i] = sycl::tanh(0.37F + i[0] / period) + sycl::rsqrt(3.3F + i[0] / period);
+    });
+    return results.values();
+  };
+  EXPECT_EQ(run(queue), run(queue_with("off")));
+}
+
+TEST_F(Variants, APointerMayLieAtTheEndOfItsArrayOrBeforeIt) {
+  // A pool puts these back to back.
+  constexpr std::size_t count = 4096;
+  shared_array<int> index(queue, count), w(queue, count), x(queue, count), y(queue, count),
+      z(queue, count);
+  std::iota(index.begin(), index.end(), 0);
+  const int* const at = index.data();
+  int* const out = w.data();
+  for (int* const array : {x.data(), y.data(), z.data()}) {
+    add(queue, array, at, 0, count);
+    queue.parallel_for(count,
+                       [=, end = array + count](sycl::id<1> i) { out[i] = end[-1 - at[i]]; });
+    EXPECT_EQ(w.values()[0], count - 1);
+    add(queue, array, at, 1, count);
+    queue.parallel_for(
+        count, [=, shifted = array - 1](sycl::id<1> i) { out[i] = shifted[count - at[i]]; });
+    EXPECT_EQ(w.values()[0], count);
+  }
+}
+
 TEST_F(Variants, ALoopIsSpecializedOnlyForArraysThatDoNotOverlap) {
   const auto accumulate = [&](int* sum, const int* terms, int count) {
     return report([&] {

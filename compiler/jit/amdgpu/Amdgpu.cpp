@@ -77,7 +77,8 @@ std::string compileForAmdgpu(const Job& Work) {
   const Kernel Prepared = prepareKernel(Work, *Flat,
                                         {.SubGroupSize = Target.WaveSize,
                                          .MaxWorkGroupSize = PI_GPU_MAX_WORK_GROUP_SIZE,
-                                         .HasCollectives = false});
+                                         .HasCollectives = false,
+                                         .AlwaysContracts = true});
   Module& M = *Prepared.Module;
   Function& Narrow = *Prepared.Entry;
   // Folds pow(x, 2) and its kin while they are still calls.

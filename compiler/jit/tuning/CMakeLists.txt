@@ -1,2 +1,2 @@
 target_sources(pisycl_jit_objects PRIVATE
-  Affine.cpp Footprint.cpp Fuse.cpp Pack.cpp Pointers.cpp Values.cpp)
+  Affine.cpp Footprint.cpp Fuse.cpp Pack.cpp Pointers.cpp Rounding.cpp Values.cpp)

@@ -1,5 +1,6 @@
 // The survey: what a kernel reads and writes, and which of its members are worth knowing.
 #include "Affine.h"
+#include "Evolution.h"
 #include "Primitives.h"
 #include "Tuning.h"
 #include "cpu/Host.h"
@@ -58,6 +59,19 @@ std::vector<pi_jit_integer> usefulIntegers(Function& Kernel) {
   return Integers;
 }
 
+int64_t leastOffset(const GlobalAccess& Access, ScalarEvolution& Scalars) {
+  const Value* Pointer = Access.Address->get();
+  const SCEV* Address = Scalars.getSCEV(Access.Address->get());
+  const auto* Base = dyn_cast<SCEVUnknown>(Scalars.getPointerBase(Address));
+  if (!Base || !memberOffset(*Base->getValue())) return INT64_MIN;
+  const int64_t Least =
+      Scalars.getSignedRangeMin(Scalars.removePointerBase(Address)).getSExtValue();
+  // An unsigned index cannot go back.
+  while (isa<GEPOperator>(Pointer) && cast<GEPOperator>(Pointer)->hasNoUnsignedWrap())
+    Pointer = cast<GEPOperator>(Pointer)->getPointerOperand();
+  return Pointer == Base->getValue() ? std::max<int64_t>(Least, 0) : Least;
+}
+
 void include(pi_jit_access& All, bool IsFirst, const GlobalAccess& Access,
              const std::optional<Place>& At) {
   All.writes |= static_cast<pi_bool>(Access.Writes);
@@ -82,31 +96,38 @@ std::string survey(const Job& Work) {
   const cpu::Host Any(Work);
   const auto M = createModule(Work, *Any.Machine);
   Function& Kernel = prepareFunction(*M, Work, *Part.source, *Any.Machine, nullptr);
+  simplify(Kernel, *Any.Machine);
   std::string Bytes;
   if (Kernel.arg_size() != 1 || !Kernel.getParamByValType(0) ||
-      Kernel.getParamAlign(0).valueOrOne() > PI_JIT_PART_ALIGNMENT ||
-      !assumeValues(Kernel, Part, *Any.Machine)) {
+      Kernel.getParamAlign(0).valueOrOne() > PI_JIT_PART_ALIGNMENT || !onlyReadsClosure(Kernel)) {
     append(Bytes, pi_jit_survey{});
     return Bytes;
   }
+  assumeValues(Kernel, Part);
+  simplify(Kernel, *Any.Machine);
   checkpoint(*M, "surveyed");
 
-  bool IsPlain = all_of(instructions(Kernel), isPlain);
+  const auto All = globalAccesses(Kernel);
+  const bool HasStrays = any_of(All, [](const GlobalAccess& Each) { return Each.Members.empty(); });
+  const bool IsPlain = !HasStrays && all_of(instructions(Kernel), isPlain);
+  Evolution Of(Kernel);
   std::map<uint32_t, pi_jit_access> Accesses;
-  for (const GlobalAccess& Access : globalAccesses(Kernel)) {
-    if (Access.Members.empty()) IsPlain = false;
+  for (const GlobalAccess& Access : All) {
     for (const uint32_t Member : Access.Members) {
-      const auto [Entry, IsFirst] = Accesses.try_emplace(Member, pi_jit_access{.offset = Member});
+      const auto [Entry, IsFirst] =
+          Accesses.try_emplace(Member, pi_jit_access{.offset = Member, .least = INT64_MAX});
       include(Entry->second, IsFirst, Access, placeOf(Access, Part.source->local_size));
+      Entry->second.writes |= static_cast<pi_bool>(HasStrays);
+      Entry->second.least = std::min(Entry->second.least, leastOffset(Access, Of.Scalars));
     }
   }
-  const auto Integers =
-      mayTakeConstants(Kernel) ? usefulIntegers(Kernel) : std::vector<pi_jit_integer>();
+  const auto Integers = usefulIntegers(Kernel);
   // A math function is many instructions, and takes many registers.
   const size_t Size =
       Kernel.getInstructionCount() + 150 * count_if(instructions(Kernel), isInexactMath);
   append(Bytes, pi_jit_survey{.is_tunable = true,
                               .is_plain = IsPlain,
+                              .has_strays = HasStrays,
                               .has_loops = hasLoops(Kernel),
                               .instructions = static_cast<uint32_t>(Size),
                               .num_integers = static_cast<uint32_t>(Integers.size()),

@@ -16,16 +16,17 @@ std::string survey(const Job& Work);
 llvm::Function& prepareTuned(llvm::Module& M, const Job& Work, llvm::TargetMachine& Machine,
                              const TargetTraits& Traits);
 
-// The steps.
-
-/// Simplifies a prepared kernel with the part's sizes and integers. Gives false, and puts in no
-/// integer, if the kernel may write to its closure.
-bool assumeValues(llvm::Function& Kernel, const pi_jit_part& Part, llvm::TargetMachine& Machine);
+// The steps, for a simplified kernel that only reads its closure.
 
 /// Whether `I` is a math function that LLVM may round otherwise than the device does.
 bool isInexactMath(const llvm::Instruction& I);
-/// Whether no such function would get a constant argument if sizes and integers were constants.
-bool mayTakeConstants(llvm::Function& Kernel);
+/// Keeps the later steps from changing how the kernel rounds. Its closure has 32 bits of 0 at
+/// `ZeroOffset`, and if it `IsFollowed`, another kernel will get what it stores.
+void keepRounding(llvm::Function& Kernel, uint32_t ZeroOffset, bool AlwaysContracts,
+                  bool IsFollowed);
+
+/// Puts in the part's sizes and integers, and gives each id its range.
+void assumeValues(llvm::Function& Kernel, const pi_jit_part& Part);
 
 /// Merges equal pointers, and tells LLVM which accesses cannot overlap.
 void assumePointers(llvm::Function& Kernel, llvm::ArrayRef<pi_jit_pointer> Pointers);

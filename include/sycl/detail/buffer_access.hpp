@@ -137,8 +137,9 @@ private:
 
   template <class Buffer>
   buffer_access(props p, Buffer& b, handler* cgh, range_type size, id<dims> offset)
-      : slot_(*open_access(impl_of(b), make_box<DataT>(b.get_range(), size, offset), Mode, Target,
-                           cgh, p)),
+      : slot_(open_access(impl_of(b), make_box<DataT>(b.get_range(), size, offset), Mode, Target,
+                          cgh, p)
+                  .detach()),
         extent_(b.get_range()), size_(size), offset_(offset),
         is_placeholder_(grouped && cgh == nullptr) {
     if constexpr (!grouped) slot_.first = state().host_first;

@@ -23,7 +23,7 @@ struct buffer_slot {
   counted* state = nullptr;
 
   buffer_slot() = default;
-  explicit buffer_slot(counted& owned) noexcept : state(&owned) { owned.retain(); }
+  explicit buffer_slot(counted* owned) noexcept : state(owned) {}
 #ifndef __SYCL_DEVICE_ONLY__
   buffer_slot(const buffer_slot& other) noexcept : first(other.first), state(other.state) {
     if (state == nullptr) return;

@@ -14,7 +14,7 @@ public:
 
   void retain() noexcept { __atomic_fetch_add(&owners_, 1, __ATOMIC_RELAXED); }
   void release() noexcept {
-    if (__atomic_sub_fetch(&owners_, 1, __ATOMIC_ACQ_REL) == 0) delete this;
+    if (owners() == 1 || __atomic_sub_fetch(&owners_, 1, __ATOMIC_ACQ_REL) == 0) delete this;
   }
   /// All that former owners did is visible after the call.
   std::size_t owners() const noexcept { return __atomic_load_n(&owners_, __ATOMIC_ACQUIRE); }
@@ -55,6 +55,8 @@ public:
   T* operator->() const noexcept { return get(); }
   T& operator*() const noexcept { return *get(); }
   explicit operator bool() const noexcept { return object_ != nullptr; }
+  /// Hands the ownership to the caller.
+  counted* detach() noexcept { return std::exchange(object_, nullptr); }
   counted* base() const noexcept { return object_; }
   friend bool operator==(const ref& a, const ref& b) noexcept { return a.object_ == b.object_; }
 

@@ -1,0 +1,1 @@
+pisycl_unit_test(tuning_unit_test SOURCES footprint_test.cpp LIBRARIES pisycl_objects)
