@@ -61,6 +61,18 @@ TEST_F(Loops, AWorkItemSeesWhatItWritesFurtherOnInItsRow) {
   }
 }
 
+TEST_F(Loops, ASumInMemoryIsThereForTheLoadsOfItsOwnLoop) {
+  std::size_t length = 12;
+  for (const long step : {-2, 0, 3})
+    for (const long target : {-23, -22, -2, 0, 1, 33, 34})
+      expect_as_on_host<unsigned>(70, 70 * 100, [=](std::size_t i, unsigned* memory) {
+        unsigned* const middle = memory + i * 100 + 50;
+        unsigned* const sum = middle + (i % 37 == 5 ? target : 40);
+        for (std::size_t round = i % 3; round < 4; ++round)
+          for (std::size_t k = 0; k < length; ++k) *sum += middle[static_cast<long>(k) * step] + 1;
+      });
+}
+
 TEST_F(Loops, MembersOfAGatheredStructureKeepTheirPlaces) {
   constexpr std::size_t n = 101;
   expect_as_on_host<int>(n, 8 * n, [](std::size_t i, int* memory) {

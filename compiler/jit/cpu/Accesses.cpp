@@ -55,16 +55,33 @@ public:
         Stored(isa<StoreInst>(I) ? I.getOperand(0) : nullptr) {}
 
   Value* emit() {
-    if (Stored || !isScattered(L.Of(Pointer), Size)) return byShape();
+    if (!isScattered(L.Of(Pointer), Size)) return byShape();
+    const Walk* Along = walk();
+    if (Stored) return Along ? storeLast(*Along) : byShape();
     if (Value* Known = L.Early.lookup(&I)) return Known;
     auto& Load = cast<LoadInst>(I);
-    if (const auto Along = L.Walking.find(&I); Along != L.Walking.end() && !L.Mask)
-      return loadAlongWalk(L, Load, Along->second, [&] { return byShape(); });
+    if (Along && !L.Mask) return loadAlongWalk(L, Load, *Along, [&] { return byShape(); });
     Value* Together = loadWithNeighbours(L, Load);
     return Together ? Together : byShape();
   }
 
 private:
+  const Walk* walk() const {
+    const auto Found = L.Walking.find(&I);
+    if (Found == L.Walking.end()) return nullptr;
+    const Walk& Along = Found->second;
+    return L.Of(Along.Iteration).isUniform() && L.Of(Along.Iterations).isUniform() ? &Along
+                                                                                   : nullptr;
+  }
+
+  Value* storeLast(const Walk& Along) {
+    Value* Next = B.CreateAdd(L.base(Along.Iteration), B.getInt64(1));
+    Value* IsLast = B.CreateICmpEQ(Next, L.base(Along.Iterations));
+    return L.ifGuard(
+        B.CreateNot(B.CreateOr(IsLast, L.anyFails(Along.Apart))), [] { return nullptr; },
+        [&] { return byShape(); });
+  }
+
   Value* byShape() {
     const Shape Address = L.Of(Pointer);
     const auto Guarded = [&](function_ref<Value*()> Fast) {

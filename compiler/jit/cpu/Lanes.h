@@ -44,6 +44,10 @@ public:
   /// An i64 with a bit for each lane.
   llvm::Value* bits(llvm::Value* Of);
   llvm::Value* any(llvm::Value* Of) { return B.CreateIsNotNull(bits(Of)); }
+  /// Whether the kernel's i1 `Condition` is false in an active lane.
+  llvm::Value* anyFails(llvm::Value* Condition) {
+    return any(where(B.CreateNot(vector(Condition))));
+  }
 
   llvm::BasicBlock* newBlock();
   llvm::AllocaInst* newVariable(llvm::Type* T);

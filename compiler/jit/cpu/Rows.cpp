@@ -86,15 +86,13 @@ unsigned longestRow(const Lanes& L, const LoadInst& Load) {
 Value* loadAlongWalk(Lanes& L, LoadInst& Load, const Walk& Along, function_ref<Value*()> Plain) {
   IRBuilder<>& B = L.B;
   const unsigned Length = longestRow(L, Load);
-  if (Length < 4 || !L.Of(Along.Iteration).isUniform() || !L.Of(Along.Iterations).isUniform())
-    return Plain();
+  if (Length < 4) return Plain();
   Type* Wide = L.widen(Load.getType());
   AllocaInst* Tile = L.newVariable(ArrayType::get(Wide, Length));
   Value* Iteration = L.base(Along.Iteration);
   Value* Column = B.CreateAnd(Iteration, Length - 1);
-  Value* Tiled =
-      B.CreateSelect(L.any(L.where(B.CreateNot(L.vector(Along.Undisturbed)))), B.getInt64(0),
-                     B.CreateAnd(L.base(Along.Iterations), -1ULL * Length));
+  Value* Tiled = B.CreateSelect(L.anyFails(Along.Apart), B.getInt64(0),
+                                B.CreateAnd(L.base(Along.Iterations), -1ULL * Length));
   const auto Refill = [&] {
     for (const auto [Index, Contents] : enumerate(loadColumns(L, Load, 0, Length)))
       B.CreateStore(Contents, B.CreateConstInBoundsGEP1_64(Wide, Tile, Index));

@@ -12,15 +12,22 @@ namespace {
 
 /// A shorter loop is not worth the code.
 constexpr unsigned FewestIterations = 8;
-/// Each load is tested against each store, and has a tile on the stack.
+/// Each load is tested against each store, and may have a tile on the stack.
 constexpr unsigned MostStores = 4;
-constexpr unsigned MostLoads = 8;
+constexpr unsigned MostWalks = 8;
 
 /// The addresses of an access in a loop: `Start`, and `Step` bytes more in each iteration.
 struct Progress {
+  Instruction* Access;
   const SCEV* Start;
-  uint64_t Step;
+  const SCEV* Step;
   uint64_t Size;
+};
+
+/// The loads or the stores of a loop.
+struct Accesses {
+  SmallVector<Progress> Known;
+  bool AreAllKnown = true;
 };
 
 class LoopWalks {
@@ -37,24 +44,23 @@ public:
         (Most != 0 && Most < FewestIterations) || !collect())
       return;
 
+    SmallVector<Progress> Chosen;
+    copy_if(concat<Progress>(Loads.Known, Stores.Known), std::back_inserter(Chosen),
+            [&](const Progress& Each) { return isWalk(Each); });
+    if (Chosen.empty() || Chosen.size() > MostWalks || Stores.Known.size() > MostStores) return;
+
     Value* Last = B.CreateZExt(expand(Repeats), B.getInt64Ty());
     Value* Iterations = B.CreateAdd(Last, B.getInt64(1));
     Value* Iteration = addCounter();
-    const auto Bounds = [&](const Progress& Access) {
-      Value* Begin = B.CreatePtrToInt(expand(Access.Start), B.getInt64Ty());
-      Value* Bytes = B.getInt64(Access.Size);
-      if (Access.Step != 0) Bytes = B.CreateAdd(B.CreateMul(Last, B.getInt64(Access.Step)), Bytes);
-      return std::pair(Begin, B.CreateAdd(Begin, Bytes));
-    };
-    for (const auto& [Load, Row] : Loads) {
-      const auto [Begin, End] = Bounds(Row);
-      Value* Undisturbed = B.getTrue();
-      for (const Progress& Store : Stores) {
-        const auto [From, To] = Bounds(Store);
+    for (const Progress& Own : Chosen) {
+      const auto [Begin, End] = bounds(Own, Last);
+      Value* Apart = B.getTrue();
+      for (const Progress& Other : opposing(Own).Known) {
+        const auto [From, To] = bounds(Other, Last);
         Value* Before = B.CreateICmpULE(To, Begin);
-        Undisturbed = B.CreateAnd(B.CreateOr(Before, B.CreateICmpUGE(From, End)), Undisturbed);
+        Apart = B.CreateAnd(B.CreateOr(Before, B.CreateICmpUGE(From, End)), Apart);
       }
-      Found[Load] = {Iteration, Iterations, Undisturbed};
+      Found[Own.Access] = {Iteration, Iterations, Apart};
     }
   }
 
@@ -64,43 +70,57 @@ private:
   }
   Value* expand(const SCEV* S) { return Expander.expandCodeFor(S, nullptr, B.GetInsertPoint()); }
 
-  std::optional<Progress> progressOf(Instruction& Access) const {
+  const Accesses& opposing(const Progress& Own) const {
+    return isa<LoadInst>(Own.Access) ? Stores : Loads;
+  }
+
+  bool isWalk(const Progress& Own) {
+    const uint64_t Step = isa<LoadInst>(Own.Access) ? Own.Size : 0;
+    return Own.Step == Scalars.getConstant(B.getInt64Ty(), Step) && opposing(Own).AreAllKnown &&
+           isScattered(Of(getLoadStorePointerOperand(Own.Access)), Own.Size);
+  }
+
+  /// The first byte and the one after the last, over the iterations up to `Last`.
+  std::pair<Value*, Value*> bounds(const Progress& Own, Value* Last) {
+    Value* Start = B.CreatePtrToInt(expand(Own.Start), B.getInt64Ty());
+    Value* Distance = B.CreateMul(Last, expand(Own.Step));
+    Value* Back = B.CreateBinaryIntrinsic(Intrinsic::smin, Distance, B.getInt64(0));
+    Value* Ahead = B.CreateAdd(B.CreateSub(Distance, Back), B.getInt64(Own.Size));
+    return {B.CreateAdd(Start, Back), B.CreateAdd(Start, Ahead)};
+  }
+
+  std::optional<Progress> progressOf(Instruction& Access) {
     const SCEV* Address = Scalars.getSCEV(getLoadStorePointerOperand(&Access));
-    Progress Result{Address, 0, Access.getDataLayout().getTypeStoreSize(getLoadStoreType(&Access))};
+    Progress Result{&Access, Address, Scalars.getZero(B.getInt64Ty()),
+                    Access.getDataLayout().getTypeStoreSize(getLoadStoreType(&Access))};
     if (const auto* Moving = dyn_cast<SCEVAddRecExpr>(Address);
         Moving && Moving->getLoop() == &Around) {
-      const auto* Step = dyn_cast<SCEVConstant>(Moving->getStepRecurrence(Scalars));
-      if (!Step || Step->getAPInt().isNegative()) return std::nullopt;
       Result.Start = Moving->getStart();
-      Result.Step = Step->getAPInt().getZExtValue();
+      Result.Step = Moving->getStepRecurrence(Scalars);
     }
-    if (!Scalars.isLoopInvariant(Result.Start, &Around) || !canExpand(Result.Start))
-      return std::nullopt;
+    for (const SCEV* Part : {Result.Start, Result.Step})
+      if (!Scalars.isLoopInvariant(Part, &Around) || !canExpand(Part)) return std::nullopt;
     return Result;
   }
 
-  /// Gives false if there is no walk. An atomic, a fence or a barrier rules out all, since what
-  /// other work-items write could then be seen.
+  /// Gives false if there can be no walk. An atomic, a fence or a barrier rules out all, since
+  /// other work-items could then tell.
   bool collect() {
     for (BasicBlock* Block : Around.blocks()) {
       if (Of.diverges(Block)) return false;
+      // The bounds of an access that is skipped may be anything.
       const bool AlwaysRuns = Known.Dominators.dominates(Block, Around.getLoopLatch());
       for (Instruction& I : *Block) {
         if (I.isAtomic() || I.isVolatile() || (I.mayHaveSideEffects() && !isa<StoreInst>(I)))
           return false;
-        if (!isa<LoadInst, StoreInst>(I)) continue;
-        const auto Access = progressOf(I);
-        if (isa<StoreInst>(I)) {
-          // The bounds of a store that is skipped may be anything.
-          if (!Access || !AlwaysRuns) return false;
-          Stores.push_back(*Access);
-        } else if (Access && AlwaysRuns && Access->Step == Access->Size &&
-                   isScattered(Of(getLoadStorePointerOperand(&I)), Access->Size)) {
-          Loads.emplace_back(&I, *Access);
-        }
+        if (!I.mayReadOrWriteMemory()) continue;
+        Accesses& Kind = isa<StoreInst>(I) ? Stores : Loads;
+        const auto Own = AlwaysRuns && isa<LoadInst, StoreInst>(I) ? progressOf(I) : std::nullopt;
+        if (Own) Kind.Known.push_back(*Own);
+        Kind.AreAllKnown &= Own.has_value();
       }
     }
-    return !Loads.empty() && Loads.size() <= MostLoads && Stores.size() <= MostStores;
+    return true;
   }
 
   Value* addCounter() const {
@@ -118,8 +138,7 @@ private:
   const Shapes& Of;
   SCEVExpander Expander;
   IRBuilder<> B;
-  SmallVector<std::pair<Instruction*, Progress>> Loads;
-  SmallVector<Progress> Stores;
+  Accesses Loads, Stores;
 };
 
 } // namespace
