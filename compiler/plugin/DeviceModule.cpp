@@ -127,8 +127,14 @@ uint64_t aspectsOf(const Instruction& I) {
 
 std::vector<ImageProperty> impliedProperties(const Module& M) {
   uint64_t Aspects = 0;
-  for (const Function& F : M)
-    for (const Instruction& I : instructions(F)) Aspects |= aspectsOf(I);
+  uint64_t IsIndependent = 1;
+  for (const Function& F : M) {
+    for (const Instruction& I : instructions(F)) {
+      Aspects |= aspectsOf(I);
+      const auto* Call = dyn_cast<CallBase>(&I);
+      if (I.isAtomic() || I.isVolatile() || (Call && Call->isInlineAsm())) IsIndependent = 0;
+    }
+  }
 
   std::string Constants;
   if (const Function* Specialize = M.getFunction("__pisycl_specialize"))
@@ -138,6 +144,7 @@ std::vector<ImageProperty> impliedProperties(const Module& M) {
   const uint64_t TakesPointers = M.getFunction("__pisycl_take_buffer_pointer") ? 1 : 0;
   return {
       {PI_PROPERTY_BUFFER_POINTERS, PI_PROPERTY_INTEGER, asBytes(ArrayRef(TakesPointers)).str()},
+      {PI_PROPERTY_INDEPENDENT, PI_PROPERTY_INTEGER, asBytes(ArrayRef(IsIndependent)).str()},
       {PI_PROPERTY_USED_ASPECTS, PI_PROPERTY_INTEGER, asBytes(ArrayRef(Aspects)).str()},
       {PI_PROPERTY_CONSTANTS, PI_PROPERTY_BYTES, Constants}};
 }

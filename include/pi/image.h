@@ -61,6 +61,8 @@ typedef struct pi_image_property {
 #define PI_PROPERTY_CONSTANTS "constants"
 /* Integer: 1 if its binary asks an accessor for the start of its buffer. */
 #define PI_PROPERTY_BUFFER_POINTERS "buffer_pointers"
+/* Integer: 1 if its binary has no atomic or volatile access, and so cannot wait for another. */
+#define PI_PROPERTY_INDEPENDENT "independent"
 
 /* String, which every kernel has: the mangled type that names it, or "" for an unnamed lambda. */
 #define PI_PROPERTY_KERNEL "kernel"

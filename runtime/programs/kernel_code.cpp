@@ -25,6 +25,7 @@ public:
     code_.aspects |= reader.integer(symbol, PI_PROPERTY_USED_ASPECTS).value_or(0);
     if (reader.integer(symbol, PI_PROPERTY_BUFFER_POINTERS) == 1)
       code_.takes_buffer_pointers = true;
+    if (reader.integer(symbol, PI_PROPERTY_INDEPENDENT) != 1) code_.is_independent = false;
     for (const auto name : split(reader.bytes(symbol, PI_PROPERTY_CONSTANTS).value_or(""), '\0')) {
       const auto place = std::ranges::lower_bound(code_.constants, name);
       if (!name.empty() && (place == code_.constants.end() || *place != name))

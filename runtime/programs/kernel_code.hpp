@@ -28,6 +28,8 @@ struct kernel_code {
   std::uint64_t aspects = 0;
   /// It asks an accessor for the start of its buffer, so it can reach past the accessor's range.
   bool takes_buffer_pointers = false;
+  /// It is known not to wait for another kernel, or for the host.
+  bool is_independent = true;
   /// It is the driver's own, and has only a name. A bundle holds its handle.
   bool is_native = false;
   /// The names of the specialization constants that it reads, sorted.

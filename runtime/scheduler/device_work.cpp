@@ -88,7 +88,8 @@ bool device_work::is_large_transfer() const {
 
 bool device_work::is_gregarious() const {
   const auto* const kernel = std::get_if<kernel_launch>(&action);
-  if (kernel == nullptr || kernel->tuner == nullptr || !kernel->tuner->is_element_wise())
+  if (kernel == nullptr || kernel->tuner == nullptr ||
+      !kernel->tuner->brief.covers(items_of(kernel->launch)))
     return false;
   const tuning_policy& policy = kernel->tuner->policy;
   return policy.replays ||

@@ -57,8 +57,9 @@ public:
   ref<event_impl> spare;
   /// For each lane of the set, the last of its commands that this lane has waited for.
   std::array<std::uint64_t, count> follows{};
-  /// The last command that was not gregarious, or that waited for another lane.
+  /// The last command that was not gregarious, or that may wait for such a one of another lane.
   std::uint64_t last_solitary = 0;
+  bool has_solitary() const { return !has_passed(last_solitary); }
 
 private:
   void* scratch(std::size_t size);

@@ -199,12 +199,16 @@ std::unique_lock<std::mutex> lane_set::lock_for(event_span dependencies) {
 /// Makes `event` if it is null.
 void lane_set::enqueue_locked(const device_work& work, event_span dependencies,
                               ref<event_impl>& event) {
-  lane& target = choose_lane(work, dependencies);
+  trial_.look();
+  const bool is_trial = replays_ && !in_order_ && trial_.wants(work);
+  const bool is_gregarious = !in_order_ && work.is_gregarious();
+  lane& target = choose_lane(work, is_gregarious, dependencies);
   // If the last event was wanted, this one likely is too, and comes cheaper with its command.
-  const bool with_native = seal(target, dependencies) || profiling_ || is_retired_;
+  const bool with_native = seal(target, dependencies) || profiling_ || is_retired_ || is_trial;
 
   waits_.clear();
   auto follows = target.follows;
+  bool is_solitary = !is_gregarious;
   for (event_impl* dependency : dependencies) {
     if (dependency->is_known_done() || dependency->on_lane == &target) continue;
     if (dependency->lanes.get() == this) {
@@ -213,20 +217,22 @@ void lane_set::enqueue_locked(const device_work& work, event_span dependencies,
       followed = dependency->number;
     }
     waits_.push_back(native_of(*dependency));
+    is_solitary |= dependency->lanes.get() != this || dependency->on_lane->has_solitary();
   }
 
   if (!event) event = take_event(target);
   event->note_enqueued_after(dependencies);
-  target.enqueue(work, waits_, *event, with_native, !profiling_ && !is_retired_ && !is_shared_);
+  target.enqueue(work, waits_, *event, with_native,
+                 !profiling_ && !is_retired_ && !is_shared_ && !is_trial);
+  if (is_trial) trial_.start(api(), work, event->native);
   if (target.is_holding()) watch_held(target);
-  if (!in_order_ && (!waits_.empty() || !work.is_gregarious()))
-    target.last_solitary = event->number;
+  if (is_solitary) target.last_solitary = event->number;
   target.follows = follows;
   if (is_retired_ || target.latest == event) return;
   target.spare = std::exchange(target.latest, event);
 }
 
-lane& lane_set::choose_lane(const device_work& work, event_span dependencies) {
+lane& lane_set::choose_lane(const device_work& work, bool is_gregarious, event_span dependencies) {
   const bool transfers = work.is_large_transfer() && (work.is_implicit || !in_order_) &&
                          !device_.has(PI_FEATURE_HOST_MEMORY);
   const std::span<lane> all(lanes_);
@@ -235,18 +241,19 @@ lane& lane_set::choose_lane(const device_work& work, event_span dependencies) {
 
   const auto pick = [&]() -> lane& {
     if (choices.size() == 1) return choices[0];
-    // The last command of a lane that `work` should not queue behind for nothing.
-    const bool is_gregarious = work.is_gregarious();
-    const auto obstacle = [&](const lane& each) {
-      return is_gregarious ? each.last_solitary : each.last_number();
-    };
+    // It goes behind a dependency if that costs it no further wait, or only one for brief kernels.
     for (const event_impl* dependency : dependencies) {
       if (dependency->is_known_done()) continue;
-      for (lane& each : choices)
-        if (dependency->on_lane == &each && dependency->number >= obstacle(each)) return each;
+      for (lane& each : choices) {
+        if (dependency->on_lane != &each) continue;
+        if (is_gregarious ? each.has_solitary() && dependency->number >= each.last_solitary
+                          : dependency->number == each.last_number())
+          return each;
+      }
     }
-    const auto idle = std::ranges::find_if(
-        choices, [&](const lane& each) { return each.has_passed(obstacle(each)); });
+    const auto idle = std::ranges::find_if(choices, [&](const lane& each) {
+      return is_gregarious ? !each.has_solitary() : each.is_known_idle();
+    });
     return idle != choices.end() ? *idle : choices[turn_++ % choices.size()];
   };
   lane& chosen = pick();

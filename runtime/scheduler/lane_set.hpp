@@ -1,6 +1,7 @@
 #pragma once
 
 #include "objects/context_impl.hpp"
+#include "scheduler/brevity_trial.hpp"
 #include "scheduler/error_sink.hpp"
 #include "scheduler/lane.hpp"
 
@@ -108,7 +109,7 @@ private:
   void add_upstream(const lane_set* other);
   std::unique_lock<std::mutex> lock_for(event_span dependencies);
   void enqueue_locked(const device_work& work, event_span dependencies, ref<event_impl>& event);
-  lane& choose_lane(const device_work& work, event_span dependencies);
+  lane& choose_lane(const device_work& work, bool is_gregarious, event_span dependencies);
   bool seal(lane& target, event_span dependencies);
   ref<event_impl> take_event(lane& target);
   pi_event native_of(event_impl& event);
@@ -136,6 +137,7 @@ private:
   std::atomic<bool> is_shared_ = false;
   std::vector<pi_event> waits_; ///< Kept for its capacity.
   std::size_t turn_ = 0;
+  brevity_trial trial_;
   /// For this many more commands, a link of a chain, by buffers or by events, gets its own native
   /// event. It is renewed whenever one was missed, so chains go without, and forks stay concurrent.
   std::atomic<std::uint32_t> exact_budget_ = 64;

@@ -51,8 +51,8 @@ known_values kernel_tuner::observation::constant_in(const kernel_profile& genera
 
 kernel_tuner::kernel_tuner(const tuning_policy& policy, const build_target& target,
                            kernel_source source)
-    : policy(policy), target(target), source_(std::move(source)),
-      is_done_(!source_.code->is_bitcode()) {}
+    : policy(policy), target(target), brief(source.code->is_independent),
+      source_(std::move(source)), is_done_(!source_.code->is_bitcode()) {}
 
 const kernel_profile* kernel_tuner::find_profile(const pi_launch& launch,
                                                  closure_bytes closure) const {
@@ -99,7 +99,7 @@ void kernel_tuner::add_profile(const observation& seen, bool may_compile) {
   awaits_profile_ = false;
   if (!refusal.empty()) is_done_ = true;
   if (!made || is_done_) return;
-  if (count == 0) is_element_wise_ = made->is_element_wise();
+  if (count == 0 && made->is_element_wise()) brief.learn(UINT64_MAX);
   if (made->is_element_wise()) holding.encourage();
   profiles_[count] = std::make_shared<kernel_profile>(std::move(*made));
   profile_count_.store(count + 1, std::memory_order_release);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tuning/brevity.hpp"
 #include "tuning/hold_predictor.hpp"
 #include "tuning/policy.hpp"
 #include "tuning/variant.hpp"
@@ -20,8 +21,6 @@ public:
   const kernel_profile* observe(const pi_launch& launch, closure_bytes closure);
   /// Whether a launch that has no profile may yet get one.
   bool is_learning() const { return !is_done_.load(std::memory_order_relaxed); }
-  /// Whether its work-items are known to be short.
-  bool is_element_wise() const { return is_element_wise_.load(std::memory_order_relaxed); }
 
   /// For a plan whose first part is of this kernel. Gives null while it may yet be built, and a
   /// null handle if it never will. The result lives as long as the tuner.
@@ -30,6 +29,7 @@ public:
   const tuning_policy policy;
   const build_target target;
   hold_predictor holding;
+  brevity brief;
 
 private:
   static constexpr std::size_t max_profiles = 8;
@@ -66,7 +66,6 @@ private:
   std::array<std::shared_ptr<const kernel_profile>, max_profiles> profiles_;
   std::atomic<std::size_t> profile_count_ = 0;
   std::atomic<bool> is_done_;
-  std::atomic<bool> is_element_wise_ = false;
 
   std::mutex mutex_;
   observation misses_;

@@ -27,7 +27,7 @@ struct Traffic : testing::Test {
   shared_array<int> counter{queue, 1};
 };
 
-TEST_F(Traffic, UsmWorkNeedsNoNativeEventAndNoHeap) {
+TEST_F(Traffic, UsmWorkNeedsNoNativeEventAndNoHeapForEachCommand) {
   sycl::queue ordered(in_order);
   const auto run = [&] {
     for (int i = 0; i < 1000; ++i) {
@@ -41,7 +41,7 @@ TEST_F(Traffic, UsmWorkNeedsNoNativeEventAndNoHeap) {
   run();
   EXPECT_LT(allocations - before, 30U); // A kernel that gets hot starts a few jobs.
   EXPECT_EQ(counter[0], 6000);
-  EXPECT_EQ(plugin.events, 0U);
+  EXPECT_LT(plugin.events, 30U); // It is timed a few times, too.
   EXPECT_EQ(plugin.queues, 2U);
 }
 
@@ -55,6 +55,37 @@ TEST_F(Traffic, ABurstOfSmallLaunchesGoesInSequences) {
   ordered.wait();
   EXPECT_GE(plugin.launches_in_sequences, 1000U);
   EXPECT_EQ(counter[0], count);
+}
+
+TEST_F(Traffic, BriefKernelsThatKeepComingGatherOnOneLane) {
+  sycl::buffer<int> left(1), right(1);
+  const auto add = [&](sycl::buffer<int>& to, int count) {
+    queue.submit([&](sycl::handler& cgh) {
+      const sycl::accessor sum(to, cgh);
+      cgh.single_task([=] {
+        for (int i = 0; i < count; ++i) sum[0] = sum[0] * 3 % 7;
+      });
+    });
+  };
+  const auto join = [&] {
+    queue.submit([&](sycl::handler& cgh) {
+      const sycl::accessor a(left, cgh), b(right, cgh);
+      cgh.single_task([=] { a[0] = b[0] = 1; });
+    });
+  };
+  const auto waits_of_a_round = [&] {
+    plugin.waits = 0;
+    for (int step = 0; step < 50; ++step) {
+      join();
+      add(left, step % 3);
+      add(right, step % 2);
+    }
+    queue.wait();
+    return plugin.waits.load();
+  };
+  const auto limit = std::chrono::steady_clock::now() + std::chrono::seconds(60);
+  while (waits_of_a_round() != 0) ASSERT_LT(std::chrono::steady_clock::now(), limit);
+  EXPECT_EQ(right.get_host_access()[0], 3);
 }
 
 TEST_F(Traffic, ASequenceThatIsRefusedFailsTheNextWait) {
@@ -80,7 +111,7 @@ TEST_F(Traffic, AChainStaysOnOneLane) {
 
 TEST_F(Traffic, IndependentWorkSpreadsOverLanes) {
   shared_array<int> counters(queue, 20);
-  for (int& each : counters) increment(queue, &each);
+  for (int& each : counters) queue.single_task([place = &each] { ++*place; });
   EXPECT_EQ(counters.values(), ints(20, 1));
   EXPECT_EQ(plugin.queues, 4U);
 }
