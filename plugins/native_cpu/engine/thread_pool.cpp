@@ -50,8 +50,18 @@ void thread_pool::summon(unsigned count) noexcept {
   const unsigned sleeping = sleeping_.load();
   if (sleeping == 0 && !can_add_workers_.load(std::memory_order_relaxed)) return;
   const unsigned lacking = count - std::min(count, searching_.load());
-  if (lacking != 0 && sleeping != 0) wake_on(epoch_, static_cast<int>(lacking));
+  if (lacking != 0 && sleeping != 0) {
+    lift_stale_bar();
+    wake_on(epoch_, static_cast<int>(lacking));
+  }
   if (lacking > sleeping) add_workers(lacking - sleeping);
+}
+
+/// If the program has moved, the core that the workers shun may be free. One can take it.
+void thread_pool::lift_stale_bar() noexcept {
+  const int shunned = first_worker_shuns_.load();
+  if (shunned < 0 || shunned == sched_getcpu() || first_worker_shuns_.exchange(-1) < 0) return;
+  sched_setaffinity(first_worker_id_.load(), sizeof affinity_, affinity_.data());
 }
 
 void thread_pool::wake_standby() noexcept {
@@ -105,7 +115,10 @@ void thread_pool::serve(seat& place, bool is_worker) {
 
 void thread_pool::work() {
   const unsigned number = seated_workers_.fetch_add(1) + 1;
-  if (number == 1) add_standby();
+  if (number == 1) {
+    first_worker_id_.store(gettid());
+    add_standby();
+  }
   for (;;) {
     if (standby_dormant_.load() && standby_dormant_.exchange(false)) wake_standby();
     serve(seats_[number], true);
@@ -115,8 +128,11 @@ void thread_pool::work() {
     if (stopping_.load()) return;
     if (!has_work()) {
       herald_.on_sleep();
-      const away_from_cpu away(guest_cpu_.load(std::memory_order_relaxed));
+      const int shunned = guest_cpu_.load(std::memory_order_relaxed);
+      const away_from_cpu away(shunned);
+      if (number == 1) first_worker_shuns_.store(shunned);
       sleep_on(epoch_, epoch);
+      if (number == 1) first_worker_shuns_.store(-1);
     }
     searching_.fetch_add(1);
     sleeping_.fetch_sub(1);

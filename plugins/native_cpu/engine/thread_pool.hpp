@@ -131,6 +131,7 @@ private:
 
   // In thread_pool.cpp.
   void summon(unsigned count) noexcept;
+  void lift_stale_bar() noexcept;
   void wake_standby() noexcept;
   bool has_work() const;
   bool attend_posted(seat& place, bool is_worker);
@@ -162,6 +163,9 @@ private:
   /// Changes when there is news for idle threads.
   alignas(line_size) std::atomic<std::uint32_t> epoch_{0};
   std::atomic<unsigned> sleeping_{0};
+  /// The core that the first worker is barred from while it sleeps, or -1.
+  std::atomic<int> first_worker_shuns_{-1};
+  std::atomic<pid_t> first_worker_id_{0};
 
   alignas(line_size) std::atomic<bool> first_seat_taken_{false};
   /// Since the standby last looked.

@@ -100,6 +100,7 @@ void thread_pool::forget_threads() noexcept {
   for (seat& each : seats_) each.led.abandon();
   workers_ = seated_workers_ = searching_ = sleeping_ = sleeping_guests_ = unfinished_ = 0;
   first_seat_taken_ = false;
+  first_worker_shuns_ = -1;
 }
 
 } // namespace pi::cpu
