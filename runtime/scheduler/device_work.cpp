@@ -92,8 +92,8 @@ bool device_work::is_gregarious() const {
       !kernel->tuner->brief.covers(items_of(kernel->launch)))
     return false;
   const tuning_policy& policy = kernel->tuner->policy;
-  return policy.replays ||
-         (policy.fuses_at(items_of(kernel->launch), true) && kernel->tuner->holding.is_paying());
+  return policy.replays || (policy.fuses_at(items_of(kernel->launch), true) &&
+                            (policy.is_eager || kernel->tuner->holding.is_paying()));
 }
 
 void enqueue(const plugin& api, pi_queue queue, const device_work& work,
