@@ -113,11 +113,12 @@ tracked_event buffer_storage::copy(memory_id from, memory_id to, region where,
   if (is_on_host(to))
     std::erase_if(events, [](event_impl* each) { return is_own_host_access(*each); });
   const linear_copy bytes{address(to) + where.begin, address(from) + where.begin, where.size()};
-  if (is_on_host(from) && is_on_host(to)) {
+  // A device that works in host memory copies it on all its cores, and in line with its kernels.
+  if (is_on_host(from) && is_on_host(to) && !at(own_host).lanes) {
     return tracked_event(submit_host(
         nullptr, [bytes] { std::memcpy(bytes.destination, bytes.source, bytes.size); }, events));
   }
-  const allocation& on_device = at(is_on_host(to) ? from : to);
+  const allocation& on_device = at(is_on_host(to) ? std::max(from, to) : to);
   device_work work{.action = bytes, .is_implicit = true};
   // Every access to an image is to the whole of it.
   if (on_device.image)
