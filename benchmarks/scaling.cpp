@@ -53,6 +53,23 @@ std::size_t on_buffers(std::size_t count) {
   return std::reduce(counters.begin(), counters.end());
 }
 
+std::size_t in_graph(std::size_t count) {
+  constexpr std::size_t nodes = 50;
+  sycl::queue q{sycl::property::queue::in_order()};
+  auto* const counter = sycl::malloc_device<std::size_t>(1, q);
+  q.fill(counter, std::size_t{0}, 1);
+  sycl::ext::oneapi::experimental::command_graph graph(q);
+  graph.begin_recording(q);
+  for (std::size_t i = 0; i < nodes; ++i) q.single_task([=] { ++*counter; });
+  graph.end_recording();
+  const auto executable = graph.finalize();
+  for (std::size_t i = 0; i < count; i += nodes) q.ext_oneapi_graph(executable);
+  std::size_t sum = 0;
+  q.copy(counter, &sum, 1).wait();
+  sycl::free(counter, q);
+  return sum;
+}
+
 std::size_t on_host(std::size_t count) {
   sycl::queue q{sycl::property::queue::in_order()};
   std::size_t sum = 0;
@@ -72,11 +89,10 @@ double peak_mib() {
 
 int main(int argc, char** argv) {
   const std::size_t most = argc > 1 ? std::stoull(argv[1]) : 10'000'000;
-  const std::pair<const char*, pattern> patterns[] = {{"In-order USM", on_usm<true>},
-                                                      {"Events", on_usm<false>},
-                                                      {"Two buffers", on_buffers<1>},
-                                                      {"4,097 buffers", on_buffers<4096>},
-                                                      {"Host tasks", on_host}};
+  const std::pair<const char*, pattern> patterns[] = {
+      {"In-order USM", on_usm<true>},    {"Events", on_usm<false>},
+      {"Two buffers", on_buffers<1>},    {"4,097 buffers", on_buffers<4096>},
+      {"A graph of 50 nodes", in_graph}, {"Host tasks", on_host}};
   std::puts("| Pattern | Commands | µs each | Growth of peak memory, MiB |\n|---|--:|--:|--:|");
   for (const auto& [name, run] : patterns) {
     run(100);

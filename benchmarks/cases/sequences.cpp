@@ -86,7 +86,7 @@ double held_start(const timer& time) {
       }
     return std::chrono::duration<double, std::micro>(clock::now() - start).count();
   });
-  counters.expect_each([&](std::size_t) { return bursts * (commands::burst_length - 1); });
+  counters.expect_each([&](std::size_t) { return bursts * commands::burst_length; });
   return figure;
 }
 

@@ -69,8 +69,8 @@ namespace bench::commands {
 
 constexpr int burst_length = 20;
 
-/// Submits `burst_length` kernels and does not wait. The last one stores `value` in pinned memory,
-/// atomically for the whole system. Each other one adds one to `chain_items` counters.
+/// Launches one kernel `burst_length` times and does not wait. It adds one to `chain_items`
+/// counters. The last launch also stores `value` in pinned memory, atomically for the whole system.
 void burst(int* counters, int* host_flag, int value);
 
 } // namespace bench::commands

@@ -72,19 +72,16 @@ void run_on_buffers(const fields& arrays, const user_of<std::size_t>& user) {
 } // namespace bench::solver
 
 namespace bench::commands {
-namespace {
-
-__global__ void store_flag(int* flag, int value) {
-  cuda::atomic_ref<int, cuda::thread_scope_system>(*flag).store(value, cuda::memory_order_relaxed);
-}
-
-} // namespace
 
 /// With unified addressing, pinned memory is mapped at its host address.
 void burst(int* counters, int* host_flag, int value) {
-  for (int link = 1; link < burst_length; ++link)
-    for_each(chain_items, [=] __device__(std::size_t i) { ++counters[i]; });
-  store_flag<<<1, 1, 0, stream()>>>(host_flag, value);
+  for (int link = 1; link <= burst_length; ++link)
+    for_each(chain_items, [=] __device__(std::size_t i) {
+      ++counters[i];
+      if (link == burst_length && i == 0)
+        cuda::atomic_ref<int, cuda::thread_scope_system>(*host_flag)
+            .store(value, cuda::memory_order_relaxed);
+    });
 }
 
 } // namespace bench::commands

@@ -166,12 +166,13 @@ void solver::run_on_buffers(const fields& arrays, const user_of<std::size_t>& us
 
 void commands::burst(int* counters, int* host_flag, int value) {
   sycl::queue& q = queue();
-  for (int link = 1; link < burst_length; ++link)
-    q.parallel_for(sycl::range{chain_items}, [=](sycl::id<1> i) { ++counters[i]; });
-  q.single_task([=] {
-    sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::system>(*host_flag)
-        .store(value);
-  });
+  for (int link = 1; link <= burst_length; ++link)
+    q.parallel_for(sycl::range{chain_items}, [=](sycl::id<1> i) {
+      ++counters[i];
+      if (link == burst_length && i[0] == 0)
+        sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::system>(*host_flag)
+            .store(value);
+    });
 }
 
 } // namespace bench

@@ -42,6 +42,27 @@ TEST_P(Kernel, WorkGroupsHaveLocalMemoryAndBarriers) {
   EXPECT_TRUE(read(data, count) == expected);
 }
 
+TEST_P(Kernel, ASequenceThatRepeatsRunsInOrderWithItsOwnArguments) {
+  const pi_queue replaying =
+      make_queue(pi.piextEnqueueKernelSequence ? PI_QUEUE_REPLAYS : PI_QUEUE_DEFAULT);
+  const pi_kernel add = make_kernel("add_ids");
+  const pi_kernel kernels[] = {add, make_kernel("reverse", 2), add};
+  auto* const data = upload(bytes(8 * 4));
+  numbers expected(4);
+  for (std::uint64_t round = 0; round < 20; ++round) {
+    const closure values{data, round};
+    const pi_bytes argument{&values, sizeof values};
+    const pi_launch all{{4, 1, 1}, {}, 1, &argument}, some{{round % 4 + 1, 1, 1}, {}, 1, &argument};
+    const pi_launch launches[] = {all, {{4, 1, 1}, {2, 1, 1}, 1, &argument, 16}, some};
+    CALL_OPTIONAL(piextEnqueueKernelSequence, replaying, 3, kernels, launches);
+    for (std::size_t i = 0; i < 4; ++i) expected[i] += i + round;
+    for (const std::size_t i : {0, 2}) std::swap(expected[i], expected[i + 1]);
+    for (std::size_t i = 0; i <= round % 4; ++i) expected[i] += i + round;
+  }
+  CALL(piQueueFinish, replaying);
+  EXPECT_EQ(read(data, 4), expected);
+}
+
 TEST_P(Kernel, AnswersEveryQuery) {
   const pi_kernel kernel = make_kernel("add_ids");
   const auto answer = [&](pi_kernel_group_info name) {
