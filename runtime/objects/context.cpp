@@ -35,7 +35,8 @@ context_impl::context_impl(const std::vector<device>& members, async_handler han
     api().piContextCreate(static_cast<std::uint32_t>(natives.size()), natives.data(),
                           handle_.out(api()));
   for (const device& member : devices) {
-    const tuning_policy policy(wanted, member.is_gpu(), api().offers("piextEnqueueKernelSequence"),
+    const tuning_policy policy(wanted, member.is_gpu(), impl_of(member)->survives_fork(),
+                               api().offers("piextEnqueueKernelSequence"),
                                impl_of(member)->max_parameter_size);
     kernels_.push_back(
         std::make_unique<kernel_cache>(api(), native(), impl_of(member)->native(), policy));

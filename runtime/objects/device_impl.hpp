@@ -43,6 +43,9 @@ public:
   std::string label() const;
   std::uint64_t number(pi_device_info name) const { return api().number(native(), name); }
   bool has(pi_device_feature feature) const { return (features_ & feature) != 0; }
+  /// Whether a child of fork can use it. A fork must not wait for work on any other, since a driver
+  /// may fork inside a call.
+  bool survives_fork() const { return has(PI_FEATURE_HOST_MEMORY); }
   /// Bit n is set if it has aspect n.
   std::uint64_t aspects() const;
 

@@ -17,7 +17,9 @@ struct watcher {
   std::condition_variable has_queue;
   std::vector<lane_set*> arrivals;
   bool has_thread = false;
-  /// Guards `queues`. It is held during no fork, since the child would inherit the queues' locks.
+  /// Keeps a fork away, whose child would inherit a queue's lock.
+  std::mutex flushing;
+  /// Guards `queues`.
   std::mutex visiting;
   std::vector<lane_set*> queues;
 
@@ -41,6 +43,8 @@ struct watcher {
     // No launch that is held from now on is due any earlier.
     auto next = now + max_hold;
     std::erase_if(queues, [&](lane_set* each) {
+      std::unique_lock no_fork(flushing, std::defer_lock);
+      if (each->device().survives_fork()) no_fork.lock();
       const auto due = each->flush_overdue(now);
       if (due) next = std::min(next, *due);
       return !due;
@@ -65,10 +69,10 @@ bool watch(lane_set& lanes) {
   // The child would run again what is held.
   [[maybe_unused]] static const int guarded = pthread_atfork(
       [] {
-        lane_set::flush_all();
-        the_watcher().visiting.lock();
+        lane_set::flush_for_fork();
+        the_watcher().flushing.lock();
       },
-      [] { the_watcher().visiting.unlock(); }, nullptr);
+      [] { the_watcher().flushing.unlock(); }, nullptr);
   watcher& state = the_watcher();
   const std::lock_guard lock(state.mutex);
   try {

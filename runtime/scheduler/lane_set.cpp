@@ -103,6 +103,11 @@ void lane_set::flush_all() {
   for (const auto& set : all_open()) set->flush();
 }
 
+void lane_set::flush_for_fork() {
+  for (const auto& set : all_open())
+    if (set->device_.survives_fork()) set->flush();
+}
+
 void lane_set::add_pending(std::vector<ref<event_impl>>& events) {
   if (is_known_empty()) return;
   const std::lock_guard lock(mutex_);

@@ -38,6 +38,8 @@ public:
   static void finish_all_enqueued();
   /// Sends on the launches that any queue holds back.
   static void flush_all();
+  /// The same, for the queues that a child process could use.
+  static void flush_for_fork();
 
   context_impl& context() const { return *context_; }
   device_impl& device() const { return device_; }

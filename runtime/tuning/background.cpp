@@ -8,14 +8,21 @@
 namespace sycl::detail::background {
 namespace {
 
+struct task {
+  std::function<void()> run;
+  bool delays_fork;
+};
+
 struct worker {
   std::mutex mutex;
   std::condition_variable has_job;
-  std::deque<std::function<void()>> jobs;
+  std::deque<task> jobs;
   bool has_thread = false;
   bool is_stopped = false;
-  /// Held during a job, and so during no fork: the child would inherit the compiler's locks.
+  /// Held during a job.
   std::mutex working;
+  /// Keeps a fork away, whose child would inherit the compiler's locks.
+  std::mutex compiling;
 
   [[noreturn]] void work() {
     for (;;) {
@@ -25,7 +32,9 @@ struct worker {
       const auto job = std::move(jobs.front());
       jobs.pop_front();
       lock.unlock();
-      job();
+      std::unique_lock no_fork(compiling, std::defer_lock);
+      if (job.delays_fork) no_fork.lock();
+      job.run();
     }
   }
 };
@@ -34,9 +43,9 @@ worker& the_worker() { return process_wide<worker>(); }
 
 } // namespace
 
-void run(std::function<void()> job) {
+void run(std::function<void()> job, bool delays_fork) {
   [[maybe_unused]] static const int guarded = pthread_atfork(
-      [] { the_worker().working.lock(); }, [] { the_worker().working.unlock(); }, nullptr);
+      [] { the_worker().compiling.lock(); }, [] { the_worker().compiling.unlock(); }, nullptr);
   worker& state = the_worker();
   const std::lock_guard lock(state.mutex);
   if (state.is_stopped) return;
@@ -46,13 +55,13 @@ void run(std::function<void()> job) {
     return;
   }
   state.has_thread = true;
-  state.jobs.push_back(std::move(job));
+  state.jobs.push_back({std::move(job), delays_fork});
   state.has_job.notify_one();
 }
 
 void stop() {
   worker& state = the_worker();
-  std::deque<std::function<void()>> dropped;
+  std::deque<task> dropped;
   {
     const std::lock_guard lock(state.mutex);
     state.is_stopped = true;

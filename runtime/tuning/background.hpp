@@ -6,8 +6,8 @@
 namespace sycl::detail::background {
 
 /// Runs `job`, which does not throw, after those before it. It never runs if the program ends
-/// first, or if there can be no thread.
-void run(std::function<void()> job);
+/// first, or if there can be no thread. If it `delays_fork`, it must not fork.
+void run(std::function<void()> job, bool delays_fork);
 
 /// For the program's exit: drops all jobs, now and later, but waits for one that has started.
 void stop();

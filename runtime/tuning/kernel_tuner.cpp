@@ -162,10 +162,12 @@ void kernel_tuner::start(std::unique_lock<std::mutex>& lock,
   if (policy.is_eager) return job(*this);
   // Nothing waits for the job, so it needs a reference of its own.
   target.api.piContextRetain(target.context);
-  background::run([context = context_handle(target.api, target.context), weak = weak_from_this(),
-                   job = std::move(job)] {
-    if (const auto self = weak.lock()) job(*self);
-  });
+  background::run(
+      [context = context_handle(target.api, target.context), weak = weak_from_this(),
+       job = std::move(job)] {
+        if (const auto self = weak.lock()) job(*self);
+      },
+      policy.survives_fork);
 }
 
 void kernel_tuner::report(std::string_view text) const {

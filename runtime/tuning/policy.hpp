@@ -18,11 +18,12 @@ struct tuning_policy : settings::optimizations {
   /// Does nothing.
   tuning_policy() = default;
   /// `replays` is set only if the plugin takes sequences of launches.
-  tuning_policy(const settings::optimizations& wanted, bool is_gpu, bool takes_sequences,
-                std::size_t max_closure_size)
+  tuning_policy(const settings::optimizations& wanted, bool is_gpu, bool survives_fork,
+                bool takes_sequences, std::size_t max_closure_size)
       : optimizations{wanted.specializes, wanted.fuses, wanted.replays && takes_sequences,
                       wanted.is_eager, wanted.reports},
-        packs(is_gpu || is_eager), max_closure_size(max_closure_size) {}
+        packs(is_gpu || is_eager), survives_fork(survives_fork),
+        max_closure_size(max_closure_size) {}
 
   bool does_anything() const { return specializes || fuses || replays; }
   /// A small launch that is fused spares a device that replays a step, and costs the host about
@@ -38,6 +39,7 @@ struct tuning_policy : settings::optimizations {
 
   /// Whether a thread gains from running several work-items, and from aligned pointers.
   bool packs = false;
+  bool survives_fork = false;
   std::size_t max_closure_size = 0;
 
   /// A smaller launch goes straight to the plugin.

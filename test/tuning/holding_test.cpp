@@ -163,7 +163,7 @@ support::process_result run_program(const char* ending, const support::environme
 
 TEST(Program, MayEndWhileKernelsAreHeldOrBeingCompiled) {
   const support::temporary_folder cache;
-  for (const char* milliseconds : {"0", "60", "110", "160"}) {
+  for (const char* milliseconds : {"0", "60", "110", "160", "600"}) {
     const auto result = run_program(
         milliseconds, {{"PISYCL_OPTIMIZE", ""}, {"SYCL_CACHE_DIR", cache.path() / milliseconds}});
     EXPECT_EQ(result.status, 0) << result.err;

@@ -101,11 +101,13 @@ TEST_F(Variants, ALaterKernelRoundsAsIfItHadLoadedTheValue) {
 
 TEST_F(Variants, AValueThatBecomesKnownDoesNotChangeAMathFunction) {
   const auto run = [](sycl::queue on) {
-    shared_array<float> results(on, 3 * n), exponents(on, n), others(on, n);
+    shared_array<float> results(on, 4 * n), exponents(on, n), others(on, n);
     float *out = results.data(), *stored = exponents.data(), *other = others.data();
     const std::size_t period = results.size();
     on.parallel_for(n, [=](sycl::id<1> i) {
       const float x = 1 + i * 0.013F;
+      const float loaded = other[i] + 1.7F;
+      if (loaded == 1.7F + i[0] / period) out[3 * n + i] = sycl::rsqrt(loaded) + sycl::tanh(loaded);
       stored[i] = 2;
       other[i] = 0;
       out[i] = sycl::pow(x, stored[i]);

@@ -60,7 +60,7 @@ Function& prepareTuned(Module& M, const Job& Work, TargetMachine& Machine,
     const uint32_t Trailer = Tuning.trailer_offset - Part.offset;
     describeClosure(Body, Trailer);
     keepRounding(Body, Trailer + offsetof(pi_jit_trailer, zero), Traits.AlwaysContracts,
-                 &Part != &Parts.back());
+                 &Part != &Parts.front(), &Part != &Parts.back());
     assumeValues(Body, Part);
     simplify(Body, Machine);
     Bodies.push_back(&Body);

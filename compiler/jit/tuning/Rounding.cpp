@@ -5,8 +5,12 @@
 #include "Primitives.h"
 #include "Tuning.h"
 
+#include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/CFG.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
 
@@ -28,6 +32,41 @@ void hide(Use& Operand, uint32_t ZeroOffset) {
   Operand = B.CreateBitCast(B.CreateXor(B.CreateBitCast(Operand, Zero->getType()), Zero), T);
 }
 
+/// Finds the values that no later step can work out: those that the kernel loads before its first
+/// store, and sums and products with them.
+SmallPtrSet<const Value*, 32> findUnknowns(Function& Kernel, ArrayRef<GlobalAccess> Accesses) {
+  df_iterator_default_set<BasicBlock*> AfterStore;
+  SmallPtrSet<const Value*, 32> Loads, Stores, Unknown;
+  for (const GlobalAccess& Access : Accesses) {
+    Instruction& I = Access.instruction();
+    if (!Access.Writes && isa<LoadInst>(I) && !Access.Members.empty()) Loads.insert(&I);
+    if (!Access.Writes) continue;
+    Stores.insert(&I);
+    for (BasicBlock* Next : successors(I.getParent()))
+      for ([[maybe_unused]] BasicBlock* Marked : depth_first_ext(Next, AfterStore)) {
+      }
+  }
+  const auto Propagates = [&](const Instruction& I) {
+    return (isa<BinaryOperator, UnaryOperator, FPExtInst, FPTruncInst, ExtractElementInst>(I) ||
+            PatternMatch::match(&I, PatternMatch::m_Intrinsic<Intrinsic::fma>())) &&
+           any_of(I.operands(), [&](const Value* V) { return Unknown.contains(V); });
+  };
+  // A branch on equality tells the value.
+  const auto Reveals = [](const User* U) {
+    return isa<FCmpInst>(U) && cast<FCmpInst>(U)->isEquality();
+  };
+  for (BasicBlock* Block : ReversePostOrderTraversal(&Kernel)) {
+    bool MayBeStored = AfterStore.contains(Block);
+    for (const Instruction& I : *Block) {
+      MayBeStored |= Stores.contains(&I);
+      if (I.getType()->isFPOrFPVectorTy() && none_of(I.users(), Reveals) &&
+          (Loads.contains(&I) ? !MayBeStored : Propagates(I)))
+        Unknown.insert(&I);
+    }
+  }
+  return Unknown;
+}
+
 } // namespace
 
 bool isInexactMath(const Instruction& I) {
@@ -45,11 +84,14 @@ bool isInexactMath(const Instruction& I) {
                        Intrinsic::getBaseName(Call->getIntrinsicID()).substr(strlen("llvm.")));
 }
 
-void keepRounding(Function& Kernel, uint32_t ZeroOffset, bool AlwaysContracts, bool IsFollowed) {
+void keepRounding(Function& Kernel, uint32_t ZeroOffset, bool AlwaysContracts, bool IsPreceded,
+                  bool IsFollowed) {
   const bool MayContract =
       !AlwaysContracts || any_of(instructions(Kernel), [](const Instruction& I) {
         return isa<FPMathOperator>(I) && I.hasAllowContract();
       });
+  const auto Accesses = globalAccesses(Kernel);
+  const auto Unknown = findUnknowns(Kernel, IsPreceded ? ArrayRef<GlobalAccess>() : Accesses);
   SmallVector<Use*> Hidden;
   for (Instruction& I : instructions(Kernel)) {
     // A product of constants would be rounded before it is added.
@@ -57,9 +99,9 @@ void keepRounding(Function& Kernel, uint32_t ZeroOffset, bool AlwaysContracts, b
     // Under fast math the program has given up on the last bit.
     if (!isInexactMath(I) || (isa<FPMathOperator>(I) && I.hasApproxFunc())) continue;
     for (Use& Argument : cast<CallInst>(I).args())
-      if (!isa<Constant>(Argument)) Hidden.push_back(&Argument);
+      if (!isa<Constant>(Argument) && !Unknown.contains(Argument)) Hidden.push_back(&Argument);
   }
-  for (const GlobalAccess& Access : globalAccesses(Kernel)) {
+  for (const GlobalAccess& Access : Accesses) {
     auto* Store = dyn_cast<StoreInst>(&Access.instruction());
     if (IsFollowed && MayContract && Store && getLoadStoreType(Store)->isFPOrFPVectorTy())
       Hidden.push_back(&Store->getOperandUse(0));

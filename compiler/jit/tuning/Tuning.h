@@ -21,9 +21,10 @@ llvm::Function& prepareTuned(llvm::Module& M, const Job& Work, llvm::TargetMachi
 /// Whether `I` is a math function that LLVM may round otherwise than the device does.
 bool isInexactMath(const llvm::Instruction& I);
 /// Keeps the later steps from changing how the kernel rounds. Its closure has 32 bits of 0 at
-/// `ZeroOffset`, and if it `IsFollowed`, another kernel will get what it stores.
+/// `ZeroOffset`. If it `IsPreceded`, it may get what another kernel stores, and if it `IsFollowed`,
+/// the reverse.
 void keepRounding(llvm::Function& Kernel, uint32_t ZeroOffset, bool AlwaysContracts,
-                  bool IsFollowed);
+                  bool IsPreceded, bool IsFollowed);
 
 /// Puts in the part's sizes and integers, and gives each id its range.
 void assumeValues(llvm::Function& Kernel, const pi_jit_part& Part);
