@@ -84,7 +84,7 @@ public:
         seen.graph->launch(queue_.stream);
         return true;
       }
-    } catch (const error&) {
+    } catch (const error&) { // NOLINT(bugprone-empty-catch)
       // If the fault is a launch's own, that reports it.
     }
     seen.sightings = 0;

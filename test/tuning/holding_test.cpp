@@ -100,7 +100,10 @@ TEST_F(Holding, AFailureInASequenceThatRepeatsIsReportedOnce) {
       [&](const sycl::exception_list& all) { failures += all.size(); }, in_order);
   for (int round = 0; round < 10; ++round) {
     for (int step = 0; step < 8; ++step)
-      checked.single_task([count = counters.data()] { assert(++*count != 60); });
+      checked.single_task([count = counters.data()] {
+        ++*count;
+        assert(*count != 60);
+      });
     checked.wait_and_throw();
     EXPECT_EQ(failures, round >= 7 ? 1 : 0);
   }

@@ -106,13 +106,14 @@ TEST_F(Variants, AValueThatBecomesKnownDoesNotChangeAMathFunction) {
     const std::size_t period = results.size();
     on.parallel_for(n, [=](sycl::id<1> i) {
       const float x = 1 + i * 0.013F;
+      const std::size_t zero = i[0] / period;
       const float loaded = other[i] + 1.7F;
-      if (loaded == 1.7F + i[0] / period) out[3 * n + i] = sycl::rsqrt(loaded) + sycl::tanh(loaded);
+      if (loaded == 1.7F + zero) out[3 * n + i] = sycl::rsqrt(loaded) + sycl::tanh(loaded);
       stored[i] = 2;
       other[i] = 0;
       out[i] = sycl::pow(x, stored[i]);
-      out[n + i] = sycl::pow(x, i[0] / period + 0.5F);
-      out[2 * n + i] = sycl::tanh(0.37F + i[0] / period) + sycl::rsqrt(3.3F + i[0] / period);
+      out[n + i] = sycl::pow(x, zero + 0.5F);
+      out[2 * n + i] = sycl::tanh(0.37F + zero) + sycl::rsqrt(3.3F + zero);
     });
     return results.values();
   };

@@ -138,7 +138,9 @@ std::optional<Place> placeOf(const GlobalAccess& Access, ArrayRef<uint32_t> Loca
   (*Total)[One] = Constant.getSExtValue();
   for (const auto& [Index, Scale] : Indices) {
     const auto Term = Values.of(Index);
-    if (!Term || !(Total = scaledPlus(*Term, Scale.getSExtValue(), *Total))) return std::nullopt;
+    if (!Term) return std::nullopt;
+    Total = scaledPlus(*Term, Scale.getSExtValue(), *Total);
+    if (!Total) return std::nullopt;
   }
   if (any_of(*Total, [](Number Term) { return Term > LargestStep || Term < -LargestStep; }))
     return std::nullopt;
